@@ -11,13 +11,11 @@ use crate::names;
 use crate::pack::{self, Pack, Restores};
 use crate::report::{Treatment, joined};
 
-impl Play<'_> {
+impl<'a> Play<'a> {
     pub(super) fn cure(&mut self, cure: &Cure) -> Result<()> {
         let (index, rules) = (self.living(&cure.treated.name)?, self.rules);
         let cures = self.creature(index).cures(rules);
-        let known: Vec<&str> = cures.keys().copied().collect();
-        let as_typed = known.iter().position(|name| names::key(name) == names::key(&cure.cure));
-        let name = known[as_typed.map_or_else(|| names::find("cure", &cure.cure, &known), Ok)?];
+        let name = self.cure_called(index, cure)?;
         let remedy = Remedy::Cure(name, cure.rank.unwrap_or(0).into());
         let aimed_at = self.choose_wound(index, &cure.treated, &[remedy])?.filter(|_| cure.treated.wound.is_some());
         let relieves = self.relieve(index, cures[name], aimed_at)?;
@@ -48,6 +46,20 @@ impl Play<'_> {
         let needs: Vec<String> = open.take(3).filter_map(|wound| self.what_it_needs(index, wound)).collect();
         self.card.notes.extend(needs);
         Ok(())
+    }
+
+    /// The cure that the GM means. Of several that go by the name, it is the one that helps the most urgent wound.
+    fn cure_called(&self, index: usize, Cure { cure: typed, treated, .. }: &Cure) -> Result<&'a str> {
+        let cures = self.creature(index).cures(self.rules);
+        let is_typed = |name: &str| names::key(name) == names::key(typed);
+        let called = cures.iter().filter(|(name, cure)| is_typed(name) || cure.aka.iter().any(|aka| is_typed(aka)));
+        let called: Vec<&str> = called.map(|(name, _)| *name).collect();
+        let helper = |wound| called.iter().find(|name| self.helps(index, wound, Remedy::Cure(name, 0)));
+        let known: Vec<&str> = cures.keys().copied().collect();
+        match self.candidates(index, treated)?.into_iter().find_map(helper).or(called.first()) {
+            Some(name) => Ok(name),
+            None => Ok(known[names::find("cure", typed, &known)?]),
+        }
     }
 
     /// What a cure does for the whole creature, and not for one wound. Returns whether that is anything. One that ends

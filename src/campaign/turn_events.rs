@@ -17,7 +17,7 @@ impl Play<'_> {
         {
             self.mark_turn(index);
             self.change(index, |creature, moment| match edge {
-                Edge::Start => creature.start_turn(moment),
+                Edge::Start => creature.play_turn(moment),
                 Edge::End => creature.end_turn(moment),
             })?;
         }

@@ -176,6 +176,10 @@ impl Creature {
         Ok(if is_down { State::Down } else { State::Up })
     }
 
+    pub(crate) fn can_act(&self, rules: &Rules) -> Result<bool> {
+        Ok(self.state(rules)? == State::Up && !self.has_condition_that(|condition| condition.stops_action, rules)?)
+    }
+
     /// Whether its hit points alone put it down.
     pub(crate) fn is_felled(&self, rules: &Rules) -> Result<bool> {
         let pack = self.ruling_pack(rules);

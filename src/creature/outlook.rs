@@ -51,6 +51,7 @@ impl Outlook<'_> {
             | Cue::Amputation
             | Cue::ShortRest
             | Cue::LongRest
+            | Cue::Acts
             | Cue::Magic => false,
             Cue::TurnStarts | Cue::TurnEnds | Cue::TakesDamage | Cue::DropsToZero | Cue::Healing => true,
         }

@@ -113,6 +113,7 @@ impl Creature {
                 | Cue::Amputation
                 | Cue::TurnStarts
                 | Cue::TurnEnds
+                | Cue::Acts
                 | Cue::TakesDamage
                 | Cue::DropsToZero
                 | Cue::ShortRest

@@ -106,12 +106,21 @@ pub(crate) enum Cue {
     Magic,
     /// It regains any hit points.
     Healing,
+    /// Its turn comes up in the turn order, and it can act. Turns that are skipped or rested through do not count.
+    Acts,
 }
 
 impl Cue {
     /// Those that can set off a trigger.
-    pub(crate) const OF_TRIGGERS: [Self; 6] =
-        [Self::TurnStarts, Self::TurnEnds, Self::TakesDamage, Self::DropsToZero, Self::ShortRest, Self::LongRest];
+    pub(crate) const OF_TRIGGERS: [Self; 7] = [
+        Self::TurnStarts,
+        Self::TurnEnds,
+        Self::Acts,
+        Self::TakesDamage,
+        Self::DropsToZero,
+        Self::ShortRest,
+        Self::LongRest,
+    ];
 
     /// Those that can end an effect.
     pub(crate) const ALL: [Self; 15] = [
@@ -152,6 +161,7 @@ impl Cue {
             Self::LongRest => "long rest",
             Self::Magic => "any magic",
             Self::Healing => "any healing",
+            Self::Acts => "acts",
         }
     }
 }

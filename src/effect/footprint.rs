@@ -260,6 +260,7 @@ impl Cue {
             | Self::Amputation
             | Self::ShortRest
             | Self::LongRest
+            | Self::Acts
             | Self::Magic => None,
             Self::TurnStarts => Some(Aspect::Triggers),
             // Only a turn that has started can end.

@@ -35,10 +35,11 @@ const AT: Key = Key("at", Text, "The part that the blow lands on, such as \"ches
 const HEALS: Key =
     Key("heals", Texts, "What heals the wound: times, cures, \"csw within 1 hour\", \"never\", or a grade");
 
+const AKA: Key = Key("aka", Texts, "Other names that a GM may call it by");
 const RESTORES: Key = Key("restores", Amount, "Hit points restored: dice, or \"all\"");
 const WHEN: Key = Key(
     "when",
-    OneOf(&["turn starts", "turn ends", "takes damage", "drops to 0", "short rest", "long rest"]),
+    OneOf(&["turn starts", "turn ends", "acts", "takes damage", "drops to 0", "short rest", "long rest"]),
     "It happens each time that this does",
 );
 
@@ -158,7 +159,7 @@ pub(super) const CONDITION: &[Key] = &[
     Key("boon", Flag, "It is an advantage"),
     Key("until", Texts, "When it ends, if the row does not say"),
     Key("until_label", Text, "Words for its usual end, if it can also be shaken off, such as \"it stands up\""),
-    Key("aka", Texts, "Other names that a GM may call it by"),
+    AKA,
     Key("effects", Effects, "Modifiers, changes to stats and triggers that hold while it does; level is its level"),
     Key("levels", Integer, "Each cause adds a level, up to this"),
     Key("dies_at", Integer, "The level that kills"),
@@ -193,6 +194,7 @@ pub(super) const CURE: &[Key] = &[
     Key("ends_all", Flag, "It ends every one of them"),
     Key("stabilises", Flag, "It makes a dying creature stable"),
     Key("counts_as", Text, "The cure that it equals when treating a wound"),
+    AKA,
     Key("specialist", Section(SPECIALIST), "What it counts as when a specialist casts it"),
 ];
 

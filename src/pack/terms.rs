@@ -115,6 +115,8 @@ pub(crate) struct Cure {
     pub ends: Vec<Name>,
     pub ends_all: bool,
     pub stabilises: bool,
+    /// Other names that a GM may call it by. Several cures can share one.
+    pub aka: Vec<Name>,
 }
 
 #[derive(Clone, Debug, Default)]

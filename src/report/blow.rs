@@ -140,8 +140,10 @@ impl Card {
         words: Words<'_>,
     ) -> Result<Self> {
         let rows = || (0..outcome.rows.len()).map(|index| outcome.telling(index));
+        let is_mishap = outcome.rows.first().is_some_and(|(found, _)| found.table.critical == Some(false));
         let mut card = Self::titled(match rows().rev().find_map(|row| row.name.map(AsRef::as_ref)) {
             Some(name) => name,
+            None if is_mishap && rows().any(|row| row.text.is_some()) => "Mishap",
             None if victim.last_wound != before.victim.last_wound => "Wounded",
             None if rows().any(|row| row.text.is_some()) => "Critical hit",
             None => "No injury",
@@ -314,7 +316,7 @@ fn matters_now(effect: &Lasting, creature: &Creature, Words { rules, now, .. }: 
         effect.after.iter().any(End::is_in_combat_time)
             || matches!(
                 armed.trigger.when,
-                When::Accepted | When::Each(Cue::TurnStarts | Cue::TurnEnds | Cue::TakesDamage)
+                When::Accepted | When::Each(Cue::TurnStarts | Cue::TurnEnds | Cue::Acts | Cue::TakesDamage)
             )
     };
     effect.armed().is_some_and(is_prompt)

@@ -157,8 +157,6 @@ pub struct BleedReport {
 impl CreatureReport {
     pub(crate) fn of(creature: &Creature, rules: &Rules, now: Seconds) -> Result<Self> {
         let (state, conditions) = (creature.state(rules)?, creature.conditions(rules)?);
-        let stops_action =
-            |name: &Name| creature.condition(name, rules).is_some_and(|condition| condition.stops_action);
         Ok(Self {
             name: creature.name.to_string(),
             hp: creature.hp,
@@ -172,7 +170,7 @@ impl CreatureReport {
             facts: creature.facts.iter().map(|(name, value)| (name.to_string(), value.clone())).collect(),
             stats: stats(creature, rules),
             stat_changes: stat_changes(creature, rules)?,
-            can_act: state == State::Up && !conditions.keys().any(stops_action),
+            can_act: creature.can_act(rules)?,
             conditions: (conditions.iter())
                 .map(|(name, ends)| ConditionReport {
                     name: name.to_string(),

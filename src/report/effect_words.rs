@@ -443,6 +443,7 @@ pub(super) fn cue_words(cues: &[Cue]) -> String {
         Cue::LongRest => "a long rest",
         Cue::Magic => "any magical healing",
         Cue::Healing => "any healing",
+        Cue::Acts => "it acts in a fight",
     };
     joined(cues.iter().map(words), "and")
 }

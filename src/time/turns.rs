@@ -1,7 +1,7 @@
 //! What happens as a creature's turn starts and ends: triggers, death saves, and saves that end effects.
 
 use crate::creature::{Creature, End, Moment, Occasion, Tally, TurnState};
-use crate::effect::Edge;
+use crate::effect::{Cue, Edge};
 use crate::error::Result;
 use crate::pack::Rules;
 
@@ -26,8 +26,15 @@ impl Creature {
         self.ruling_pack(rules).dying.is_some() && self.is_bleeding()
     }
 
+    /// Starts a turn that has come up in the turn order.
+    pub(crate) fn play_turn(&mut self, moment: &mut Moment<'_>) -> Result<()> {
+        let is_new = self.turn.state < Some(TurnState::Acting);
+        self.start_turn(moment)?;
+        if is_new && self.can_act(moment.rules)? { self.set_off(Cue::Acts, moment) } else { Ok(()) }
+    }
+
     /// Nothing happens if its turn in this round has started already.
-    pub(crate) fn start_turn(&mut self, moment: &mut Moment<'_>) -> Result<()> {
+    fn start_turn(&mut self, moment: &mut Moment<'_>) -> Result<()> {
         if self.turn.state >= Some(TurnState::Acting) {
             return Ok(());
         }

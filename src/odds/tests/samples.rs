@@ -179,7 +179,7 @@ pub(super) const REACTIONS: &[&str] = &[
     r#"{ when = "turn starts", regain = 2, for = "5 rounds" }"#,
     r#"{ when = "turn starts", for = "5 rounds", then = [{ if = "hp < 4", damage = 2 }] }"#,
     r#"{ when = "turn starts", stat = "move", by = -1, for = "5 rounds" }"#,
-    r#"{ when = "turn ends", damage = 2 }"#,
+    r#"{ when = "turn ends", damage = 2 }, { when = "acts", damage = 9 }"#,
     r#"{ when = "takes damage", damage = "damage / 2" }"#,
     r#"{ when = "drops to 0", table = "graze" }"#,
     r#"{ at = "arm" }, { after = "1 round", then = [{ part = "site", is = "severed", then = [{ damage = 3 }] }] }"#,

@@ -108,6 +108,7 @@ impl Reader {
             entry.update(&mut cure.is_mundane, "magic", |node| node.flag().map(|magic| !magic));
             entry.update(&mut cure.ends, "ends", |node| Some(node.names_in("condition", &self.pack.conditions)));
             entry.update(&mut cure.ends_all, "ends_all", Node::flag);
+            entry.update(&mut cure.aka, "aka", words);
             entry.update(&mut cure.stabilises, "stabilises", Node::flag);
             entry.update(&mut cure.counts_as, "counts_as", |node| node.name_in("cure", cures).map(Some));
             entry.update(&mut cure.specialist, "specialist", |node| {
