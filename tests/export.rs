@@ -188,6 +188,13 @@ fn dice_in_effects_are_rolled_whole() {
 }
 
 #[test]
+fn a_minus_is_rolled_with_a_sum_and_stays_before_a_penalty() {
+    let pack = r#"tables.t.effects = [{ damage = "-1d4+5" }, { modifier = "attack", by = "-1d6" }]"#;
+    let script = export_of(pack, "roll20", "p.txt");
+    assert!(script.contains("[[0-1d4+5]]") && script.contains("-[[1d6]]"), "{script}");
+}
+
+#[test]
 fn foundry_links_hold_whether_or_not_ids_are_kept() {
     let table: Value = serde_json::from_str(&export_of(NESTED, "foundry", "p-hit.json")).unwrap();
     assert!(table["results"][0]["text"].as_str().unwrap().contains("@RollTable[Limb]"), "{table}");

@@ -64,7 +64,9 @@ fn with_rolls(words: &str, markup: &Markup<'_>) -> String {
 fn longest_dice(run: &str) -> Option<(Range<usize>, Dice)> {
     pattern!(r"\dd\d|d66").find(run).filter(|_| run.len() <= 80)?;
     let starts = (0..run.len()).filter(|&start| run[..start].chars().all(|c| "(+-".contains(c)));
-    let starts = starts.filter(|&start| !run[start..].starts_with(['+', '-']));
+    // The minus of `-1d4+5` is no sign of the whole.
+    let is_sum = |start: usize| pattern!(r"^-[^(][^+-]*[+-]\d").is_match(&run[start..]);
+    let starts = starts.filter(|&start| !run[start..].starts_with(['+', '-']) || is_sum(start));
     let places = starts.flat_map(|start| (start + 1..=run.len()).map(move |end| start..end));
     let is_whole = |place: &Range<usize>| !run[place.end..].starts_with(char::is_alphanumeric);
     let rollable = places.filter(is_whole).filter_map(|place| {
