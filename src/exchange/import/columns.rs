@@ -235,7 +235,12 @@ fn totals(block: &Block, roles: &[Role], numeric: &[usize]) -> Option<Totals> {
     let is_pair = numeric.contains(&(first + 1))
         && roles[first + 1] == Role::Unknown
         && block.records.windows(2).filter(joins).count() * 2 >= block.records.len();
-    Some(if is_pair { Totals::Between(first, first + 1) } else { Totals::Range(first) })
+    // Ages or prices are numbers too, but none of them takes up where another left off.
+    let own: Vec<Range> =
+        block.records.iter().take(500).filter_map(|record| Some(ranges::parse(record.cell(first))?[0])).collect();
+    let has_steps = own.iter().any(|before| own.iter().any(|next| ranges::follows(*before, *next)));
+    let is_roll = first == 0 || roles[first] != Role::Unknown || block.dice.is_some() || has_steps;
+    if is_pair { Some(Totals::Between(first, first + 1)) } else { is_roll.then_some(Totals::Range(first)) }
 }
 
 /// Whether ranges repeat in the block, but hardly within the rows that share a value in `column`.

@@ -79,7 +79,7 @@ pub(super) fn dice_in(heading: &str) -> Option<String> {
     if let Some(formula) = heading.trim_matches('`').strip_prefix("dice:").and_then(formula) {
         return Some(formula);
     }
-    match pattern!(r"(?i)\b\d*d(?:\d+\b|%)(?: ?[-+] ?\d*d\d+\b|(?: ?\+ ?|-)\d+\b)*").find(heading) {
+    match pattern!(r"(?i)\b\d*d(?:\d+\b|%)(?: ?[-+] ?\d*d\d+\b|(?: ?\+ ?|-)\d+\b| - \d+$)*").find(heading) {
         Some(found) => formula(found.as_str()),
         None => pattern!(r"(?i)\bpercentile\b").is_match(heading).then(|| "1d100".into()),
     }

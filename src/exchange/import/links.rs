@@ -60,7 +60,8 @@ impl Directory {
             // Rows leave out what a title has before or after the name: "Limb Table - [XY]", "Crits: Limbs".
             let title = draft.full_title().unwrap_or_default();
             let pieces = pattern!(r": | [-–—|] |[\[\]]").split(&title).chain(draft.key.as_deref());
-            let names: IndexSet<String> = pieces.map(|piece| singular(&slug(piece))).collect();
+            let names: IndexSet<String> =
+                pieces.map(|piece| singular(&slug(piece.trim_start_matches(|c: char| !c.is_alphabetic())))).collect();
             for (names, known) in [(IndexSet::from([singular(&slug(&title))]), &mut by_name), (names, &mut by_piece)] {
                 for name in names.into_iter().filter(|name| !name.is_empty()) {
                     known.entry(name).and_modify(|shared| *shared = None).or_insert(Some(id.clone()));

@@ -27,6 +27,7 @@ mod report;
 mod roll20;
 mod run_together;
 mod sheet;
+mod shuffled;
 mod sources;
 pub(super) mod stat_blocks;
 mod structured;

@@ -3,8 +3,9 @@
 use super::headings::{is_column_headings, is_title};
 use super::ranges::{self, follows};
 use super::report::Findings;
+use super::shuffled;
 use super::text_lines::Line;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::exchange::pattern;
 use crate::names::excerpt;
 use crate::pack::Range;
@@ -40,7 +41,27 @@ pub(super) fn in_reading_order(text: &str) -> Result<Vec<(&str, usize)>> {
         top += cuts.len();
     }
     unstack(&mut ordered)?;
-    Ok(ordered)
+    Ok(with_ranges_on_top(&ordered).unwrap_or(ordered))
+}
+
+/// Where each range is printed at the middle height of its row, moves it above the row. None, unless all of them are.
+fn with_ranges_on_top<'a>(lines: &[(&'a str, usize)]) -> Option<Vec<(&'a str, usize)>> {
+    let is_wrapped = |line: &&(&str, usize)| line.0.starts_with("    ") && !line.0.trim().is_empty();
+    let (mut ordered, mut next, mut has_moved) = (Vec::new(), 0, false);
+    for (place, &(line, number)) in lines.iter().enumerate() {
+        let Some(range) = pattern!(r"^ {0,3}\d+(?: ?[-–—] ?\d+|\+)?(?:  +|$)").find(line) else { continue };
+        let height = lines.get(next..place)?.iter().rev().take_while(is_wrapped).count();
+        let (above, below) = (&lines[place - height..place], lines.get(place + 1..place + 1 + height)?);
+        let is_mid_sentence = above.first().is_some_and(|top| top.0.trim_start().starts_with(char::is_lowercase));
+        below.iter().all(|line| is_wrapped(&line) && !is_mid_sentence).then_some(())?;
+        ordered.extend(&lines[next..place - height]);
+        ordered.push((range.as_str(), number));
+        ordered
+            .extend(above.iter().copied().chain(Some((&line[range.end()..], number)).filter(|own| !own.0.is_empty())));
+        ordered.extend(below);
+        (next, has_moved) = (place + 1 + height, has_moved || height > 0);
+    }
+    has_moved.then(|| [&ordered, &lines[next..]].concat())
 }
 
 /// Where a paste took a column of ranges and then the column of results, puts each range above its result.
@@ -62,10 +83,7 @@ fn unstack(lines: &mut [(&str, usize)]) -> Result<()> {
         let results: Vec<_> =
             texts.chunk_by(|line, _| !is_a_line_each && !line.0.trim_end().ends_with(['.', '!'])).collect();
         if results.len() != count || texts.iter().any(|line| pattern!(r"\d[-–]\d+\s*$").is_match(line.0)) {
-            return Err(Error::bad_file(format!(
-                "from line {}, the ranges have come apart from their results; copy the table from another PDF viewer, or a few rows at a time",
-                lines[top].1
-            )));
+            return Err(shuffled::refusal(lines[top].1, "the ranges have come apart from their results"));
         }
         let paired = lines[top..].iter().zip(results).flat_map(|(range, result)| [range].into_iter().chain(result));
         let paired: Vec<_> = paired.copied().chain(std::iter::repeat_n(("", 0), skipped)).collect();
@@ -148,6 +166,10 @@ pub(super) fn drop_footers(lines: &mut Vec<Line>, findings: &mut Findings) {
             && (is_capitals || pattern!(r"\b(?:Chapter|Appendix|Part|Page) [\dA-Z]+\b|©").is_match(text))
     };
     let is_footer = |place: usize, line: &Line| {
+        // Shops stamp each page with the buyer's name.
+        if pattern!(r"^\pL[\pL .'-]+ \((?i:order) #\d+\)$").is_match(&line.whole) {
+            return true;
+        }
         let is_marked = is_running_title(&line.whole) || (line.ends_page && is_title(&line.whole));
         let Ok(own) = starts.binary_search_by_key(&place, |start| start.0) else {
             // Among rows, a title with a page number after it. Above the first it may be the table's own.

@@ -127,8 +127,8 @@ fn rows(list: &Node, has_dice: bool) -> Option<Records<'_>> {
     let gives_totals = |key: &&str| {
         let is_total = match headings::role(key) {
             Role::Range | Role::Minimum | Role::Maximum | Role::Dice => true,
-            // A longer record with a weight is more likely a piece of equipment.
-            Role::Weight => keys.len() <= 3,
+            // A longer record with a weight, or one among a creature's items, is more likely a piece of equipment.
+            Role::Weight => keys.len() <= 3 && (list.key != "items" || keys.iter().any(|key| TEXT_KEYS.contains(key))),
             _ => false,
         };
         is_total

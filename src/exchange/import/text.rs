@@ -7,7 +7,7 @@ use super::ranges::follows;
 use super::record::Record;
 use super::report::Findings;
 use super::text_lines::{Line, Start, lines};
-use super::{pdf_layout, run_together};
+use super::{pdf_layout, run_together, shuffled};
 use crate::error::Result;
 use crate::exchange::pattern;
 use crate::names::excerpt;
@@ -27,6 +27,7 @@ struct Open {
 pub(super) fn read(text: &str, findings: &mut Findings) -> Result<Vec<Draft>> {
     let mut lines = lines(pdf_layout::in_reading_order(text)?);
     pdf_layout::drop_footers(&mut lines, findings);
+    shuffled::check_columns(&lines)?;
     let mut upcoming = vec![None; lines.len()];
     for index in (1..lines.len()).rev() {
         upcoming[index - 1] = lines[index].start.filter(|start| !start.weak).or(upcoming[index]);
@@ -84,6 +85,7 @@ pub(super) fn read(text: &str, findings: &mut Findings) -> Result<Vec<Draft>> {
     for mut grid in grids {
         run_together::split_marked_cases(&mut grid);
         run_together::split_by_sentence(&mut grid)?;
+        shuffled::check_rows(&grid.records)?;
         let (first, is_across) = (grid.records[0].clone(), grid.records[0].runs_across());
         // One numbered line is no table, unless headings say so, or it has a range and is all that there is.
         let is_alone = lines.len() <= 3
@@ -121,12 +123,13 @@ impl Open {
             }
     }
 
-    /// Whether it is a page number with the book's title: set apart, and out of step with the rows around it.
+    /// Whether it is a page number with the book's title: out of step with the rows around it, and set apart or no sentence.
     fn is_page_footer(&self, line: &Line, start: Start, next: Option<Start>) -> bool {
         let is_skipped = next.is_some_and(|next| {
-            follows(self.last.range, next.range) && !(self.last.range.low..=next.range.high).contains(&start.range.low)
+            let is_apart = line.after_blank && !(self.last.range.low..=next.range.high).contains(&start.range.low);
+            follows(self.last.range, next.range) && (is_apart || self.text().ends_with('.') && start.mark == ' ')
         });
-        is_skipped && start.range.low == start.range.high && line.after_blank && is_title(&line.whole)
+        is_skipped && start.range.low == start.range.high && is_title(&line.whole)
     }
 
     /// Whether the number only happens to start a wrapped line.

@@ -41,7 +41,13 @@ pub(super) fn lines(numbered: Vec<(&str, usize)>) -> Vec<Line> {
         let is_row = |cells: &Vec<String>| is_headings || cells[0].is_empty() || ranges::parse(&cells[0]).is_some();
         let aligned = columns.as_ref().and_then(|starts| cut(raw, starts)).filter(is_row);
         columns = columns.filter(|_| aligned.is_some());
-        if let (Some(cells), Some(above)) = (aligned.as_ref().filter(|cells| cells[0].is_empty()), lines.last_mut()) {
+        // A row can run on past the headings that a new page repeats.
+        let mut last_lines = lines.iter().enumerate().rev().take(4);
+        let row = last_lines.find(|(_, line)| line.start.is_some() && raw.trim_start().starts_with(char::is_lowercase));
+        let above = row.map(|(place, _)| place).or(lines.len().checked_sub(1));
+        if let (Some(cells), Some(above)) =
+            (aligned.as_ref().filter(|cells| cells[0].is_empty()), above.map(|above| &mut lines[above]))
+        {
             let wrapped = above.cells.iter_mut().zip(cells).filter(|(_, more)| !more.is_empty());
             wrapped.for_each(|(cell, more)| cell.extend([" ", more]));
             after_blank = raw.trim().is_empty();
