@@ -1,9 +1,11 @@
 //! Finds a pack's names for what prose speaks of, and declares those that it lacks.
 
+use super::prose::REMEDY;
 use crate::names::{fold, key};
 use crate::pack::source::{Entry, Field, Source};
 use crate::pack::{FactKind, Pack, Rules};
 use crate::report::capitalized;
+use indexmap::IndexSet;
 use std::sync::LazyLock;
 
 /// The most levels of a condition whose own rules are unknown.
@@ -77,6 +79,18 @@ impl Terms<'_> {
         name
     }
 
+    /// Kinds of roll, without those that are within another of them, as they would count twice.
+    pub(super) fn modifiers(&mut self, words: &[String]) -> Vec<String> {
+        let names: IndexSet<String> = words.iter().map(|words| self.modifier(words)).collect();
+        names.iter().filter(|name| !self.is_within(name, &names)).cloned().collect()
+    }
+
+    fn is_within(&self, name: &str, others: &IndexSet<String>) -> bool {
+        let declared = || self.declared.section("modifiers")?.section(name)?.text("within");
+        let wider = self.pack.modifiers.get(name).map_or_else(declared, |own| own.within.as_deref().map(String::from));
+        wider.is_some_and(|wider| others.contains(&wider) || self.is_within(&wider, others))
+    }
+
     /// The pack's name for a condition, and what ends it where the pack does not say.
     pub(super) fn condition(&mut self, words: &str, has_levels: bool) -> (String, Option<String>) {
         let usual = TERMS.section("conditions").and_then(|usual| usual.section(words));
@@ -110,6 +124,12 @@ impl Terms<'_> {
 
     /// An ending as the pack can read it.
     pub(super) fn ending(&mut self, end: &str) -> String {
+        if let Some((REMEDY, words)) = end.split_once(':') {
+            let name = format!("{REMEDY}_{}", own_name(words));
+            let cure = Entry::of("label", format!("“{words}”")).with("aka", REMEDY).with("magic", false);
+            self.need("cures", &name, Some(cure));
+            return name;
+        }
         if let Some((ability, _)) = end.split_once(" save ") {
             self.save(ability);
         }

@@ -1,10 +1,11 @@
 //! From prose to a pack's own keys, for a row that is imported and for a few words that a GM types.
 
-use super::prose::{self, Context, Deed, Guard, Outcome, REMEDY, Reading, Rule, is_length};
+use super::prose::{self, Context, Deed, Guard, Outcome, REMEDY, Reading, Rule, is_length, is_remedy};
 use super::terms::Terms;
 use crate::error::Result;
 use crate::pack::Pack;
 use crate::pack::source::{Entry, Field};
+use indexmap::IndexSet;
 
 /// What some words say, in a pack's own keys.
 #[derive(Default)]
@@ -90,6 +91,7 @@ fn saved(rules: &[&Rule], terms: &mut Terms<'_>) -> Vec<Entry> {
         if let Some((save, _)) = run[0].save {
             terms.save(save.ability);
             let mut entry = Entry::of("save", save.ability).with("dc", i64::from(save.dc));
+            entry.extend(save.when.map(|when| ("when".into(), when.into())));
             entry.extend(run.iter().any(|rule| has(rule, Outcome::Halved)).then(|| ("half".into(), true.into())));
             entry.extend((!own.is_empty()).then(|| ("then".into(), own.into())));
             entry.extend((!passed.is_empty()).then(|| ("passed".into(), timed(&passed, terms).into())));
@@ -121,30 +123,32 @@ fn timed(rules: &[&Rule], terms: &mut Terms<'_>) -> Vec<Entry> {
 }
 
 fn ends(rule: &Rule, terms: &mut Terms<'_>) -> Vec<String> {
-    let mut ends = indexmap::IndexSet::new();
-    for end in &rule.until {
-        let end = match (end.as_str(), rule.save) {
-            ("save ends", Some((save, _))) => &format!("{} save {}", save.ability, save.dc),
-            ("save ends", None) => REMEDY,
-            (end, _) => end,
-        };
-        ends.insert(terms.ending(end));
-    }
+    let own_save = rule.save.map_or(REMEDY.into(), |(save, _)| format!("{} save {}", save.ability, save.dc));
+    let mut ends =
+        declared(rule.until.iter().map(|end| if end == "save ends" { &own_save } else { end }.as_str()), terms);
     // What only the GM can end must not outlast its wound, and no row means a bleed that nothing can stop.
-    let has_event = |event: &str| ends.contains(event);
     let usual: &[&str] = match &rule.deed {
-        Deed::Bleed { kind: Some(_), .. } if !rule.until.iter().any(|end| is_length(end)) => {
-            &["aid", "any magic", "fight ends"]
-        }
-        deed if deed.is_bleed() && [REMEDY, "healed", "bleeding stops"].into_iter().any(has_event) => {
+        Deed::Bleed { kind: Some(_), .. } if !rule.is_timed() => &["aid", "any magic", "fight ends"],
+        deed if deed.is_bleed()
+            && (ends.contains(REMEDY) || ends.contains("healed") || ends.contains("bleeding stops")) =>
+        {
             &["aid", "any magic"]
         }
-        _ if ends.len() == 1 && (has_event(REMEDY) || ends[0].starts_with("aid")) => &["healed"],
+        _ if ends.len() == 1 && (is_remedy(&ends[0]) || ends[0].starts_with("aid")) => &["healed"],
         _ => &[],
     };
     ends.extend(usual.iter().map(|end| end.to_string()));
     ends.retain(|end| !(rule.deed.is_bleed() && end == "bleeding stops"));
     ends.into_iter().collect()
+}
+
+/// Endings in a pack's words, each once. What is "permanent until cured" has an end after all.
+fn declared<'a>(ends: impl Iterator<Item = &'a str>, terms: &mut Terms<'_>) -> IndexSet<String> {
+    let mut ends: IndexSet<String> = ends.map(|end| terms.ending(end)).collect();
+    if ends.len() > 1 {
+        ends.shift_remove("never");
+    }
+    ends
 }
 
 fn deed(rule: &Rule, terms: &mut Terms<'_>) -> Entry {
@@ -175,7 +179,7 @@ fn deed(rule: &Rule, terms: &mut Terms<'_>) -> Entry {
         Deed::StatBy { stat, by } => Entry::of("stat", terms.stat(stat)).with("by", Field::amount(by)),
         Deed::StatTimes { stat, times } => Entry::of("stat", terms.stat(stat)).with("times", Field::amount(times)),
         Deed::Modifier { to, by } => {
-            Entry::of("modifier", Field::texts(to.iter().map(|to| terms.modifier(to)))).with("by", Field::amount(by))
+            Entry::of("modifier", Field::texts(terms.modifiers(to))).with("by", Field::amount(by))
         }
         Deed::Condition { name, levels } => {
             let several = levels.as_deref().filter(|&levels| levels != "1");
@@ -193,7 +197,7 @@ fn deed(rule: &Rule, terms: &mut Terms<'_>) -> Entry {
             optional(Entry::of("part", part).with("is", *state), "count", count.as_deref())
         }
         Deed::Item { item, fate } => Entry::of("item", *item).with("is", *fate),
-        Deed::Heals(ends) => Entry::of("heals", Field::texts(ends.iter().map(|end| terms.ending(end)))),
+        Deed::Heals(ends) => Entry::of("heals", Field::texts(declared(ends.iter().map(String::as_str), terms))),
         Deed::Table(id) => Entry::of("table", id.as_str()),
         Deed::Like(_) => unreachable!("likenesses are written out before the pack is"),
     }

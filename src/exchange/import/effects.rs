@@ -6,7 +6,7 @@ use super::links::Directory;
 use super::markup;
 use super::report::{FaultKind, Findings};
 use crate::exchange::pattern;
-use crate::exchange::prose::{self, Context, Deed, Measures, ReadAs, Reader, Reading, Rule};
+use crate::exchange::prose::{self, Context, Deed, Measures, ReadAs, Reader, Reading};
 use crate::pack::Range;
 use std::collections::{HashMap, HashSet};
 
@@ -73,6 +73,7 @@ fn read_row(row: &DraftRow, fields: &Fields, tables: &Directory, context: &Conte
         match column {
             Column::Phrase(_) => {}
             Column::Aside => aside.push(note),
+            Column::Later => reading.add_note(note),
             Column::Other => {
                 // What the column is for is not known, so any effects in its words are only suggested.
                 let words = Some(cell).filter(|cell| pattern!(r"\pL{3}").is_match(cell));
@@ -81,19 +82,19 @@ fn read_row(row: &DraftRow, fields: &Fields, tables: &Directory, context: &Conte
                 reading.add_note(note);
             }
             Column::Save => {
-                reading.rules.iter_mut().for_each(|rule| rule.suggested = rule.deed.can_be_suggested());
+                reading.suggest_all();
                 reading.add_note(note);
             }
             Column::Remedy => {
                 let remedy = prose::read(None, &format!("Remedy: {cell}"), context);
-                let healing: Vec<Rule> =
-                    remedy.rules.iter().filter(|rule| matches!(rule.deed, Deed::Heals(_))).cloned().collect();
                 let is_read = remedy.passages.iter().all(|passage| passage.read_as == ReadAs::Understood);
-                aside.extend((healing.is_empty() || !is_read).then_some(note));
-                reading.rules.extend(healing);
+                let healers = remedy.healers();
+                aside.extend((healers.is_empty() || !is_read).then_some(note));
+                reading.heal_with(healers);
             }
         }
     }
+    reading.use_own_cures();
     if !aside.is_empty() {
         reading.add_aside(aside.join("; "));
     }
@@ -130,17 +131,19 @@ enum Column {
     Save,
     /// It cannot qualify the row's effects.
     Aside,
+    /// It says what the injury will be at a later stage.
+    Later,
     Other,
 }
 
 impl Column {
     fn of(heading: &str, cell: &str) -> Self {
         let has_words = cell.contains(char::is_alphabetic);
-        match heading.to_lowercase().as_str() {
+        match pattern!(r"(\p{Ll})(\p{Lu})|_").replace_all(heading, "$1 $2").to_lowercase().as_str() {
             _ if pattern!(r"(?i)^(?:\W*|0|no|none|n/a|false|instant(?:aneous)?)$").is_match(cell) => Self::Aside,
-            "id" | "page" | "source" | "image" | "img" | "icon" => Self::Aside,
+            "id" | "page" | "source" | "image" | "img" | "icon" | "severity" | "tier" | "rarity" | "category" => Self::Aside,
             heading
-                if pattern!(r"^(?:injury|description|penalties)$|\b(?:outcome|mechanics?|rules?)$")
+                if pattern!(r"^(?:injury|description|penalties)$|\b(?:outcome|mechanics?|mechanical effects?|rules?)$")
                     .is_match(heading) =>
             {
                 Self::Phrase("")
@@ -149,18 +152,20 @@ impl Column {
             "wounds" if !has_words => Self::Phrase("Damage: "),
             "bleed" | "bleeding" => Self::Phrase("Bleeding: "),
             "condition" | "penalty" | "rider" if has_words => Self::Phrase(""),
-            heading if pattern!(r"\b(?:duration|lasts|length)\b").is_match(heading) => Self::Phrase("Duration: "),
+            heading if pattern!(r"\b(?:duration|lasts|length|how long)\b|^(?:round|turn|minute|hour|day|week)s$").is_match(heading) => Self::Phrase("Duration: "),
             _ if pattern!(r"(?i)\bstop the bleeding").is_match(cell) => Self::Phrase("Treatment: "),
             _ if pattern!(r"(?i)^end of\b").is_match(cell) => Self::Phrase("Duration: until "),
             _ if pattern!(r"(?i)^(?:ends|lasts) (?:at|after|until|when|for)\b").is_match(cell) => Self::Phrase(""),
             _ if pattern!(r"(?i)^until\b").is_match(cell) => Self::Phrase("Duration: "),
-            heading if pattern!(r"\b(?:save|saving|dc|chance|resist)").is_match(heading) => Self::Save,
+            heading if pattern!(r"\b(?:save|saving|dc|chance|resist|armou?r|helm|if |unless )").is_match(heading) && !heading.ends_with("treated") => Self::Save,
             heading
-                if pattern!(r"^(?:heal|recover|fix)|\b(?:remed|cure|treatment|get rid)").is_match(heading)
+                if pattern!(r"^(?:heal|recover|fix|resolv)|^(?:natural|mundane|magical) (?:heal|recover)|\b(?:remed|cure|treatment|get rid)").is_match(heading)
                     && has_words =>
             {
                 Self::Remedy
             }
+            heading if pattern!(r"^(?:once |when |if )?(?:treated|stabili[sz]ed|scars?)$").is_match(heading) => Self::Later,
+            _ if cell.eq_ignore_ascii_case("permanent") => Self::Phrase("Duration: "),
             _ => Self::Other,
         }
     }

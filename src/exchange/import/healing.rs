@@ -22,13 +22,21 @@ pub(super) fn wounds(draft: &Draft, readings: Vec<Reading>) -> Vec<ReadRow> {
     draft.rows.iter().zip(readings).map(read).collect()
 }
 
-/// A wound that is nothing but effects with ends of their own is over when they are.
+/// A wound that is nothing but effects with ends of their own, or one note with an end, is over when they are.
 fn healing_of_its_effects(reading: &Reading) -> Option<Vec<String>> {
     let mut lasting = reading.rules.iter().filter(|rule| rule.deed.lasts() && !rule.deed.is_condition("prone"));
-    let first = lasting.clone().next()?;
+    let Some(first) = lasting.clone().next() else {
+        let is_one_note = reading.own_notes() == 1 && reading.healers().is_empty();
+        let is_stated = |end: &String| end != "healed" && !prose::is_remedy(end);
+        return Some(reading.note_ends.clone())
+            .filter(|ends| is_one_note && !ends.is_empty() && ends.iter().all(is_stated));
+    };
     let is_bodily = |rule: &Rule| rule.deed.is_bleed() || matches!(rule.deed, Deed::Part { .. } | Deed::Heals(_));
-    let awaits_healing = |end: &String| ["healed", "never", prose::REMEDY].contains(&end.as_str());
-    if reading.rules.iter().any(|rule| is_bodily(rule) || rule.after.is_some() || rule.until.iter().any(awaits_healing))
+    let awaits_healing = |end: &String| end == "healed" || end == "never" || prose::is_remedy(end);
+    if reading
+        .rules
+        .iter()
+        .any(|rule| is_bodily(rule) || rule.after.is_some() || rule.recurs() || rule.until.iter().any(awaits_healing))
     {
         return None;
     }

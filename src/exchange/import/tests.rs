@@ -133,7 +133,7 @@ fn further_columns_qualify_the_row_or_stay_as_notes() {
         (&["stunned for 2 rounds".to_string()][..], &["Page: 12".to_string()][..])
     );
     assert!(rows[1].understood.is_empty() && rows[1].left.contains(&"Save: DC 12".into()));
-    assert_eq!(rows[2].understood, ["blind until the noted remedy or healed"]);
+    assert_eq!(rows[2].understood, ["blind until “dawn” or healed"]);
     assert!(rows[2].left.contains(&"Duration: until dawn".into()));
 }
 
@@ -263,5 +263,42 @@ fn a_pages_footer_and_wrapped_introduction_are_no_row_and_no_title() {
             "Axes\n\nThe referee throws one die and reads\nthe line below.\n\n1-2 Nick.\n3-4 Cut.\n\n{footer}\n\n5-6 Gash."
         );
         assert_eq!(outline("page.txt", &text), "axes 1d6: 1-2 Nick. | 3-4 Cut. | 5-6 Gash.", "{footer}");
+    }
+}
+
+#[test]
+fn a_range_at_the_middle_height_of_its_row_takes_the_lines_above_it_too() {
+    let text = "d6    Result\n1     Nick.\n      A cut that\n2-3\n      stings.\n      A blow that\n4-6   rings the\n      ears.\n";
+    assert_eq!(outline("t.txt", text), "t 1d6: 1 Nick. | 2-3 A cut that stings. | 4-6 A blow that rings the ears.");
+}
+
+#[test]
+fn a_row_runs_on_past_a_page_break() {
+    let text = "d4   Injury   Effect\n1-2  Nick     A cut that\nChapter 2 Wounds 14\nd4   Injury   Effect\n              stings.\n3-4  Gash     It gapes.\n";
+    assert_eq!(outline("t.txt", text), "t 1d4: 1-2 <Nick> A cut that stings. | 3-4 <Gash> It gapes.");
+    let text = "1-4 It stings.\n7 The Book of Cuts\n5-8 It gapes and\nA. Reader (Order #12)\nburns.\n";
+    assert_eq!(outline("t.txt", text), "t 1d8: 1-4 It stings. | 5-8 It gapes and burns.");
+}
+
+#[test]
+fn what_is_shuffled_or_no_table_is_refused() {
+    let cases = [
+        ("1-2\nA cut that 5-6\nstings.\nIt gapes.\n3-4\nA blow that 7-8\nrings.\nIt cracks.\n", "run together"),
+        ("1 Nick. 3 Gash. 5 Slain.\n2 Cut. 4 Break. 6 Dead.\n", "run together"),
+        ("d4\nAxe\nBow\n1-2\nNick.\nGraze.\n3-4\nGash.\nHole.\n", "one under another"),
+        ("Name,Age,Town\nAda,34,Ely\nBen,51,Hull\n", "no table"),
+    ];
+    for (text, cause) in cases {
+        let refusal = import(&[("t.txt".into(), text.into())], Default::default()).unwrap_err().to_string();
+        assert!(refusal.contains(cause), "{text}: {refusal}");
+    }
+}
+
+#[test]
+fn a_heading_gives_dice_with_a_minus_and_lengths_under_their_unit() {
+    assert_eq!(report("t.csv", "2d6 - 1,Result\n1-5,Nick\n6-11,Gash\n").tables[0].dice, "2d6-1");
+    for heading in ["Rounds", "How long (rounds)"] {
+        let report = report("t.csv", &format!("d2,Effect,{heading}\n1-2,Stunned,1d4\n"));
+        assert_eq!(report.tables[0].rows[0].understood, ["stunned for 1d4 rounds"], "{heading}");
     }
 }

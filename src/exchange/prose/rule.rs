@@ -2,6 +2,10 @@
 
 use crate::pack::Range;
 
+/// The cure that stands for whatever a row's note says will end an effect.
+pub(in crate::exchange) const REMEDY: &str = "remedy";
+const LONGEST_REMEDY: usize = 64;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::exchange) struct Rule {
     pub deed: Deed,
@@ -93,6 +97,8 @@ pub(in crate::exchange) struct Guard {
 pub(in crate::exchange) struct Save {
     pub ability: &'static str,
     pub dc: u8,
+    /// It is made again and again, at this moment.
+    pub when: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,10 +143,19 @@ impl Rule {
         self.deed.lasts() && self.until.is_empty() && !self.deed.is_loss()
     }
 
+    pub(in crate::exchange) fn is_timed(&self) -> bool {
+        self.until.iter().any(|end| is_length(end))
+    }
+
+    pub(in crate::exchange) fn recurs(&self) -> bool {
+        self.save.is_some_and(|(save, _)| save.when.is_some())
+    }
+
     /// Whether it would kill or maim someone if it were wrong.
     pub(super) fn is_grave(&self) -> bool {
-        let is_endless = self.deed.is_bleed() && !self.until.iter().any(|end| is_length(end));
-        is_endless || self.deed.is_loss() || matches!(self.deed, Deed::Dies | Deed::HpTo(_))
+        (self.deed.is_bleed() && !self.is_timed())
+            || self.deed.is_loss()
+            || matches!(self.deed, Deed::Dies | Deed::HpTo(_))
     }
 
     /// Whether both say the same kind of thing about the same target, so that one restates the other.
@@ -166,7 +181,17 @@ impl Rule {
 
 /// Whether an ending is a length of time, and no event.
 pub(in crate::exchange) fn is_length(end: &str) -> bool {
-    end.starts_with(|c: char| c.is_ascii_digit()) || end.ends_with(" round") || end.ends_with("next turn")
+    !is_remedy(end)
+        && (end.starts_with(|c: char| c.is_ascii_digit()) || end.ends_with(" round") || end.ends_with("next turn"))
+}
+
+/// An ending that only the GM can call, such as "it wipes its visor". It keeps its words, if they fit on a button.
+pub(super) fn remedy(words: &str) -> String {
+    if words.len() <= LONGEST_REMEDY { format!("{REMEDY}:{words}") } else { REMEDY.into() }
+}
+
+pub(in crate::exchange) fn is_remedy(end: &str) -> bool {
+    end.starts_with(REMEDY)
 }
 
 impl Deed {

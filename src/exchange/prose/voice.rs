@@ -48,19 +48,19 @@ impl Measures {
     pub(in crate::exchange) const USUAL: Self = Self { percent: false, turn: Turn::Round, has_levels: false };
 
     pub(in crate::exchange) fn of<'a>(rows: impl Iterator<Item = &'a str>) -> Self {
-        let (mut large, mut small) = (0, 0);
+        let (mut large, mut small, mut has_percentages) = (0, 0, false);
         let (mut rounds, mut by_the_minute, mut takes_turns) = (false, false, false);
         let mut has_levels = false;
         for row in rows {
             has_levels = has_levels || pattern!(r"(?i)\b(?:clumsy|enfeebled|stupefied|sickened|frightened|slowed) \d\b|persistent|circumstance penalty").is_match(row);
             let modifiers = pattern!(
-                r"(?i)(?:^|[\s(])[-+–−û](\d+)(%?)(?:\s+(?:to|on|in|penalty|bonus|for|until|while|next|activity|ws|bs|attack|defen[sc]e)\b|[.,;)]|$)"
+                r"(?i)(?:^|[\s(])[-+–−û](\d+)(?:\s+(?:to|on|in|penalty|bonus|for|until|while|next|activity|ws|bs|attack|defen[sc]e)\b|[.,;)]|$)"
             );
             let rolls = pattern!(r"(?i)(?:move|speed)[^.;]*").replace_all(row, "");
             for found in modifiers.captures_iter(&rolls).filter(|found| &found[1] != "0") {
-                *if found[1].len() > 1 || !found[2].is_empty() { &mut large } else { &mut small } += 1;
+                *if found[1].len() > 1 { &mut large } else { &mut small } += 1;
             }
-            large += usize::from(pattern!(r"(?i)\d% penalty").is_match(row));
+            has_percentages = has_percentages || pattern!(r"(?i)[-+–−]\d+%|\d% penalty").is_match(&rolls);
             rounds = rounds || pattern!(r"(?i)(?:\d |per |each |/)(?:round|rnd)").is_match(row);
             by_the_minute = by_the_minute || pattern!(r"(?i)(?:per |/)min").is_match(row);
             takes_turns = takes_turns || pattern!(r"(?i)\b(?:its|his|her|their|your) (?:next )?turn").is_match(row);
@@ -71,7 +71,7 @@ impl Measures {
             (true, true) => Turn::TenMinutes,
             _ => Turn::Unclear,
         };
-        Self { percent: large > small, turn, has_levels }
+        Self { percent: large > small || small == 0 && has_percentages, turn, has_levels }
     }
 }
 

@@ -64,7 +64,7 @@ impl RowContext<'_> {
             "regain" => Deed::Regain { amount: figure_of(tree, "amount")?, is_temporary: tree.has("temporary") },
             "graded_bleed" => Deed::GradedBleed(tree.value),
             "bleed" => Deed::Bleed {
-                amount: quantity(tree)?,
+                amount: figure_of(tree, "drain").map(|drain| drain[1..].into()).or_else(|| quantity(tree))?,
                 every: tree.find("rate").map_or(Some(None), |rate| self.interval(rate))?,
                 kind: kind.filter(|_| !tree.has("bleeds") && !tree.has("blood")),
             },
@@ -115,7 +115,6 @@ impl RowContext<'_> {
             }
             "stat_loss" | "stat_fall" | "stat_rise" | "stat_share" | "share_lost" => return self.stat_changes(tree),
             "modifier" | "exposed" => return self.modifiers(tree),
-            "heals" if tree.value == "never" => Deed::Heals(vec!["never".into()]),
             "heals" => Deed::Heals(self.healers(tree)?),
             "another_table" => Deed::Table((self.find_table)(&self.quote(tree.find("table_name")?))?),
             "another_row" => Deed::Like(match tree.find("row_number") {

@@ -102,13 +102,17 @@ impl RowContext<'_> {
             "regardless" => Phrase::Regardless,
             "instead" | "replaces" => Phrase::Instead,
             "unknown" => Phrase::Unknown,
+            "call" if tree.has("occasion") => {
+                let is_victims = |person: &&Tree<'_>| !matches!(self.who(person), Who::Attacker | Who::Other);
+                Phrase::Save(Some(save(tree).filter(|_| tree.all("person").iter().all(is_victims))?))
+            }
             "call" => Phrase::Save(save(tree)),
             "fails" | "or_else" => Phrase::On(Outcome::Failed),
             "passes" => Phrase::On(Outcome::Passed),
             "halves" | "for_half" => Phrase::On(Outcome::Halved),
             "negates" | "unless_passed" => Phrase::Negates,
             "save_ends" => Phrase::Lasts(None, vec![save_ends(tree)]),
-            "ending" => Phrase::Until(self.ends(tree)?),
+            "ending" | "needs_help" => Phrase::Until(self.ends(tree)?),
             "rate" => Phrase::Each(self.interval(tree)?),
             "meanwhile" if tree.find("known_state").is_some_and(|state| !self.was_said(state)) => return None,
             "meanwhile" => Phrase::Meanwhile,
@@ -188,7 +192,7 @@ impl RowContext<'_> {
 fn save(tree: &Tree<'_>) -> Option<Save> {
     let [ability] = tree.find("save").filter(|save| !save.has("check"))?.all("save_ability")[..] else { return None };
     let dc = tree.find("dc")?.find("number")?.tokens[0].word.parse().ok().filter(|dc| (1..=50).contains(dc))?;
-    Some(Save { ability: ability.value, dc })
+    Some(Save { ability: ability.value, dc, when: tree.value_of("occasion") })
 }
 
 fn save_ends(tree: &Tree<'_>) -> String {
@@ -196,7 +200,9 @@ fn save_ends(tree: &Tree<'_>) -> String {
         .find("rate")
         .is_some_and(|rate| rate.tokens.iter().any(|token| ["start", "beginning"].contains(&&*token.word)));
     match save(tree) {
-        Some(Save { ability, dc }) => format!("{ability} save {dc}{}", if is_at_start { " at turn start" } else { "" }),
+        Some(Save { ability, dc, .. }) => {
+            format!("{ability} save {dc}{}", if is_at_start { " at turn start" } else { "" })
+        }
         None if !tree.has("save_word") => "save ends".into(),
         None => REMEDY.into(),
     }

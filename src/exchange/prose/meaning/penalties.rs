@@ -69,6 +69,10 @@ impl RowContext<'_> {
             Some(_) => vec![REMEDY.into(), "fight ends".into()],
             None => Vec::new(),
         };
+        // Dice in a pool, or a share of a roll that is counted in points, are more than a modifier can say.
+        if tree.has("pool_dice") || (by.ends_with('%') && !rolls.is_empty() && !self.measures.percent) {
+            return Some(vec![Rule { until, ..Deed::condition(&self.quote(tree)).into() }]);
+        }
         let by = by.trim_end_matches('%').into();
         deeds.extend((!rolls.is_empty()).then(|| Deed::Modifier { to: Vec::from_iter(rolls), by }));
         Some(deeds.into_iter().map(|deed| Rule { until: until.clone(), ..deed.into() }).collect())

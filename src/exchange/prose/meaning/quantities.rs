@@ -1,6 +1,7 @@
 //! Amounts, lengths of time and ends, in a pack's words.
 
 use super::super::parser::{Matches, Tree};
+use super::super::rule::{is_length, remedy};
 use super::super::tokens::Token;
 use super::super::voice::{Turn, Who};
 use super::RowContext;
@@ -70,6 +71,7 @@ impl RowContext<'_> {
         Some(match (unit, tree.has("resting"), amount.parse::<u32>()) {
             ("day", true, _) => count(amount, unit) + " of rest",
             ("week", true, Ok(weeks)) => format!("{} days of rest", weeks * 7),
+            ("month", true, Ok(months)) => format!("{} days of rest", months * 30),
             _ => count(amount, unit),
         })
     }
@@ -86,7 +88,11 @@ impl RowContext<'_> {
             "length" if tree.value_of("unit") == Some("turn") && self.measures.turn == Turn::Unclear => {
                 super::REMEDY.into()
             }
-            "length" => self.length(tree)?,
+            "length" => {
+                // The engine counts rest only in days.
+                let length = self.length(tree)?;
+                if tree.has("resting") && !length.ends_with("of rest") { remedy(&self.quote(tree)) } else { length }
+            }
             "long_rests" => format!("{} long rests", figure(tree)?),
             "next_turn" => {
                 let is_attackers = tree.find("possessive").is_some_and(|whose| self.who(whose) == Who::Attacker);
@@ -94,13 +100,15 @@ impl RowContext<'_> {
                 format!("{edge} of {}next turn", if is_attackers { "attacker's " } else { "" })
             }
             "treatment_check" => tree.find("number").map_or("aid".into(), |dc| format!("aid dc {}", dc.tokens[0].word)),
-            "spell_level" => return Some(vec![super::REMEDY.into(), "heal".into()]),
+            "spell_level" => return Some(vec![remedy(&self.quote(tree)), "heal".into()]),
+            "remedy" | "other_cure" | "named_cure" => remedy(&self.quote(tree)),
             // Magic does whatever first aid does.
             "cure" | "event" | "help" | "left_alone" if tree.value == "aid" => {
                 return Some(vec!["aid".into(), "any magic".into()]);
             }
-            "cure" | "event" | "help" | "moment" | "forever" | "remedy" | "other_cure" | "one_round"
-            | "until_healed" => tree.value.into(),
+            "cure" | "event" | "help" | "moment" | "forever" | "never_heals" | "one_round" | "until_healed" => {
+                tree.value.into()
+            }
             "delay" | "heals" | "rate" => return Some(Vec::new()),
             _ => return self.ends_within(tree),
         }])
@@ -113,7 +121,7 @@ impl RowContext<'_> {
     /// What heals a wound. A few rounds are the length of something else.
     pub(super) fn healers(&self, tree: &Tree<'_>) -> Option<Vec<String>> {
         let ends = indexmap::IndexSet::<String>::from_iter(self.ends_within(tree)?);
-        (!ends.iter().any(|end| end.contains("round"))).then(|| Vec::from_iter(ends))
+        (!ends.iter().any(|end| is_length(end) && end.contains("round"))).then(|| Vec::from_iter(ends))
     }
 
     /// The end that some words close with, as in "reeling for 2 rounds".

@@ -38,11 +38,16 @@ impl<'a> Row<'a> {
 
     pub(super) fn unparsed(&mut self) {
         let (Clause { joint, tokens, .. }, next) = (self.clause(), self.next_joint());
-        let is_narration = self.claims.is_empty() && !tokens.has("jargon");
+        let is_timed = !self.sentence.ends.is_empty();
+        let is_narration = self.claims.is_empty() && !is_timed && !tokens.has("jargon");
         self.marks[self.at] = if is_narration { ReadAs::Narration } else { ReadAs::Note };
         let subject = tokens.has("bystander").then_some(Who::Other).or(self.context.subject_of(tokens));
         self.sentence.subject = subject.or(self.sentence.subject);
         self.doubt_length();
+        // "Trolls shrug this off" may qualify what follows, as well as what came before.
+        if tokens.has("exemption") {
+            self.note();
+        }
         self.retract();
         self.doubt_earlier();
         // What is in brackets governs nothing outside them.
@@ -54,10 +59,17 @@ impl<'a> Row<'a> {
             (Some(ends), Joint::And) => self.sentence.nearby_ends = ends,
             // "Reeling for 2 rounds (-1 to attacks)".
             (Some(ends), _) => self.sentence.ends = ends,
+            (None, Joint::Open) if tokens.has("forever") => {
+                (self.sentence.ends, self.sentence.trust) =
+                    (vec!["never".into()], self.sentence.trust.max(Trust::Suggested))
+            }
             (None, Joint::Open) if tokens.has("jargon") => {
                 self.sentence.trust = self.sentence.trust.max(Trust::Suggested)
             }
             (None, _) => {}
+        }
+        if self.marks[self.at] == ReadAs::Note {
+            self.so_far.note_ends.clone_from(&self.sentence.ends);
         }
         let has_cases = || self.clauses[self.at + 1..].iter().any(|clause| clause.tokens.starts("case_of_a_roll"));
         if tokens.starts("own_roll_follows") && !tokens.has("usual_roll") {
@@ -164,8 +176,8 @@ impl<'a> Row<'a> {
         let Clause { joint, tokens, .. } = self.clause();
         let is_bare = statement.verb == Verb::None && statement.subject.is_none();
         // In "movement penalty (-75% for a day, -50% after)", both figures are about moving.
-        let is_to_all = matches!(&rule.deed, Deed::Modifier { to, .. } if to == &["all"]);
-        if is_bare && is_to_all && self.before_bracket().is_some_and(|before| before.tokens.has("named_penalty")) {
+        let names_no_roll = tokens.starts("minus") && !tokens[1..].starts("rolls_follow");
+        if names_no_roll && self.before_bracket().is_some_and(|before| before.tokens.has("named_penalty")) {
             return Trust::None;
         }
         let Some(before) = self.unparsed_before().filter(|_| is_bare) else { return Trust::Applied };

@@ -107,6 +107,10 @@ impl Row<'_> {
             self.context.subject_of(self.clause().tokens).filter(|&who| who != Who::Other || self.context.foe == who);
         (self.sentence.subject, self.so_far.save) =
             (subject.or(self.sentence.subject), Some((save, self.sentence.trust)));
+        if save.is_some_and(|save| save.when.is_some()) {
+            let ends = std::mem::take(&mut self.sentence.ends);
+            self.end_wound(&ends);
+        }
         let mut later = self.clauses[self.at + 1..].iter().flat_map(|clause| &clause.phrases);
         if save.is_none() || is_alone && !later.any(|phrase| matches!(phrase, Phrase::On(_))) {
             self.note();

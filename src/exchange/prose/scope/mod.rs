@@ -10,7 +10,7 @@ mod timing;
 
 use super::meaning::{Clause, Joint, Phrase, RowContext, Statement, Verb};
 use super::parser::Matches;
-use super::rule::{Deed, Guard, Outcome, Rule, Save};
+use super::rule::{Deed, Guard, Outcome, Rule, Save, is_remedy};
 use super::voice::Who;
 use super::{REMEDY, ReadAs};
 
@@ -57,6 +57,8 @@ struct SoFar {
     guard: Option<Guard>,
     /// The last save that was called for, if it can be rolled, and how far the call can be trusted.
     save: Option<(Option<Save>, Trust)>,
+    /// What ends the last clause that was not understood.
+    note_ends: Vec<String>,
 }
 
 struct Row<'a> {
@@ -70,8 +72,11 @@ struct Row<'a> {
     so_far: SoFar,
 }
 
-/// The effects of a row, and how each of its clauses was read.
-pub(super) fn read<'a>(clauses: &'a [Clause<'a>], context: &'a RowContext<'a>) -> (Vec<Rule>, Vec<ReadAs>) {
+/// The effects of a row, how each of its clauses was read, and what ends its last note.
+pub(super) fn read<'a>(
+    clauses: &'a [Clause<'a>],
+    context: &'a RowContext<'a>,
+) -> (Vec<Rule>, Vec<ReadAs>, Vec<String>) {
     let (claims, marks, sentence, so_far) = Default::default();
     let mut row = Row { context, clauses, at: 0, claims, marks, sentence, so_far };
     for (at, clause) in clauses.iter().enumerate() {
@@ -80,7 +85,8 @@ pub(super) fn read<'a>(clauses: &'a [Clause<'a>], context: &'a RowContext<'a>) -
         if clause.joint == Joint::Stop {
             row.start_sentence();
         }
-        row.sentence.is_denied &= !matches!(clause.joint, Joint::But | Joint::Semicolon);
+        row.sentence.is_denied &=
+            !matches!(clause.joint, Joint::But | Joint::Semicolon) && !clause.tokens.starts("minus");
         row.sentence.guard.take_if(|guard| guard.is_chance() && clause.joint == Joint::Semicolon);
         if clause.phrases.is_empty() {
             row.unparsed();
@@ -88,7 +94,9 @@ pub(super) fn read<'a>(clauses: &'a [Clause<'a>], context: &'a RowContext<'a>) -
         (0..clause.phrases.len()).for_each(|place| row.phrase(place));
         row.so_far.named = context.last_named(clause.tokens).or(row.so_far.named);
     }
-    row.finish()
+    let note_ends = std::mem::take(&mut row.so_far.note_ends);
+    let (rules, marks) = row.finish();
+    (rules, marks, note_ends)
 }
 
 impl<'a> Row<'a> {
@@ -238,6 +246,11 @@ impl<'a> Row<'a> {
                 let named = self.clauses.iter().find_map(|clause| clause.tokens.each("damage_type").next());
                 *kind = named.map(|named| named.value).filter(|kind| ["poison", "acid", "fire", "cold"].contains(kind));
             }
+            // "The hook that replaces your hand deals 1d4 damage", "Strike again. -4 to hit".
+            Deed::Damage { .. } if any_has(&self.clauses[..=self.at], "new_weapon") => return Trust::None,
+            Deed::Modifier { .. } if rule.until.is_empty() && any_has(&self.clauses[..self.at], "further_attack") => {
+                return Trust::None;
+            }
             // Death that follows something else may not be at once.
             Deed::Dies
                 if rule.after.is_none()
@@ -254,7 +267,7 @@ impl<'a> Row<'a> {
     fn finish(self) -> (Vec<Rule>, Vec<ReadAs>) {
         let Self { mut claims, mut marks, .. } = self;
         let needs_the_gm =
-            |claim: &&Claim| claim.trust == Trust::None || claim.rule.until.iter().any(|end| end == REMEDY);
+            |claim: &&Claim| claim.trust == Trust::None || claim.rule.until.iter().any(|end| is_remedy(end));
         claims.iter().filter(needs_the_gm).for_each(|claim| marks[claim.clause] = ReadAs::Note);
         // Description that has cast doubt on an effect is more than narration.
         if !marks.contains(&ReadAs::Note) && claims.iter().any(|claim| claim.trust == Trust::Suggested) {

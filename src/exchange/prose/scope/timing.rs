@@ -1,14 +1,18 @@
 //! Gives effects the ends and intervals that are stated apart from them.
 
-use super::super::REMEDY;
 use super::super::meaning::Joint;
 use super::super::parser::Matches;
-use super::super::rule::{Deed, Rule, is_length};
+use super::super::rule::{Deed, Rule, is_length, is_remedy};
 use super::{Claim, Row, Trust};
 
 impl Row<'_> {
     /// Gives a new rule the interval and the ends that opened its sentence.
     pub(super) fn time(&self, rule: &mut Rule) -> Trust {
+        // Whatever comes again and again must pass again, and ends with its wound.
+        if self.sentence.save.is_some_and(|(save, _)| save.when.is_some()) {
+            let is_endless = rule.is_open_ended() && !rule.deed.is_condition("no_one_action");
+            return if is_endless { Trust::None } else { Trust::Applied };
+        }
         match (self.sentence.each.clone(), rule.deed.clone()) {
             (Some(every), Deed::Damage { dice: amount, kind } | Deed::Bleed { amount, kind, every: None }) => {
                 rule.deed = Deed::Bleed { amount, every, kind }
@@ -89,22 +93,40 @@ impl Row<'_> {
         }
     }
 
+    /// Returns whether the ends say anything of how the wound heals.
+    pub(super) fn end_wound(&mut self, ends: &[String]) -> bool {
+        let ends: Vec<String> = ends.iter().filter(|end| *end != "healed").cloned().collect();
+        let says_how = !ends.is_empty() && self.claims.iter().all(|claim| claim.rule.deed != Deed::Dies);
+        self.claims.extend(says_how.then(|| Claim {
+            rule: Deed::Heals(ends).into(),
+            clause: self.at,
+            trust: Trust::Applied,
+        }));
+        says_how
+    }
+
     /// "This lasts 3 rounds" ends whatever has no end yet. A save or a cure also ends what is timed.
     pub(super) fn end_all(&mut self, only: Option<Rule>, ends: &[String]) {
         let fits = |rule: &Rule| only.as_ref().is_none_or(|only| only.restates(rule));
         let is_event = !ends.iter().any(|end| is_length(end));
         let untimed = |rule: &Rule| rule.is_open_ended() || rule.can_be_timed() && rule.deed.is_bleed();
-        let lasting = |rule: &Rule| is_event && rule.deed.lasts() && !rule.deed.is_loss();
+        let lasting = |rule: &Rule| rule.deed.lasts() && !rule.deed.is_loss() && (is_event || !rule.is_timed());
         let choices: [&dyn Fn(&Rule) -> bool; 3] = [&untimed, &Rule::can_be_timed, &lasting];
         let chosen =
             choices.into_iter().find(|takes| self.claims.iter().any(|claim| fits(&claim.rule) && takes(&claim.rule)));
         let is_sure = self.sentence.trust == Trust::Applied || self.clause().joint == Joint::Stop;
+        // With no effect to take it, it is the wound's own. A save that recurs also ends with its wound.
+        let is_of_the_wound = chosen.is_none() || self.claims.iter().any(|claim| claim.rule.recurs());
+        let is_taken =
+            is_of_the_wound && only.is_none() && self.clause().tokens.starts("what_lasts") && self.end_wound(ends);
         let Some(takes) = chosen.filter(|_| is_sure || !is_event) else {
-            return self.note();
+            return if !is_taken {
+                self.note()
+            };
         };
         let rules = self.claims.iter_mut().map(|claim| &mut claim.rule);
         rules.filter(|rule| fits(rule) && takes(rule)).for_each(|rule| rule.until.extend_from_slice(ends));
-        if ends.iter().any(|end| end == REMEDY) {
+        if ends.iter().any(|end| is_remedy(end)) {
             self.note();
         }
     }
