@@ -11,7 +11,7 @@ use crate::dice::{Budget, Chance};
 use crate::effect::Aspect;
 use crate::error::{Error, ErrorCode, Result};
 use crate::names::{Name, capitalized};
-use crate::pack::{Fact, Facts, Named, Rules, Value};
+use crate::pack::{Fact, Facts, FoundTable, Named, Rules, Value};
 use crate::report::joined;
 
 /// The most trials of an estimate, and the fewest that are worth showing.
@@ -29,7 +29,7 @@ pub(crate) struct Explained {
     pub charts: Vec<(String, String)>,
     /// The number of trials, if the exact answer was past the budget.
     pub estimated_from: Option<u64>,
-    /// Each fact that a table ignores, in a sentence.
+    /// Each fact that a table ignores, and any effects that it only suggests, in a sentence.
     pub ignored: Vec<String>,
     pub notes: Vec<String>,
 }
@@ -47,18 +47,26 @@ impl Query {
         let (cases, variation) = (self.cases(rules)?, self.variation(&self.tables[0], rules)?);
         let (variation, budget) = (variation.as_ref(), Budget::default());
         let question = self.in_words(&cases, variation)?;
-        match cases.iter().map(|case| exact::forecast(case, &[Aspect::Down], &budget)).collect::<Result<Vec<_>>>() {
+        let mut explained = match cases
+            .iter()
+            .map(|case| exact::forecast(case, &[Aspect::Down], &budget))
+            .collect::<Result<Vec<_>>>()
+        {
             Ok(forecasts) => {
                 let ignored = self.ignored(&cases, &forecasts, variation, &budget)?;
-                Ok(Explained { ignored, ..Explained::of(question, forecasts, variation) })
+                Explained { ignored, ..Explained::of(question, &cases, forecasts, variation)? }
             }
             Err(error) if error.code() == ErrorCode::Limit => {
                 let trials = affordable_trials(cases[0].schedule, cases.len())?;
                 let forecasts = cases.iter().map(|case| simulate::forecast(case, trials, 1)).collect::<Result<_>>()?;
-                Ok(Explained::of(question, forecasts, variation))
+                Explained::of(question, &cases, forecasts, variation)?
             }
-            Err(error) => Err(error),
+            Err(error) => return Err(error),
+        };
+        for cases in self.by_table(&cases) {
+            explained.ignored.extend(suggestions(&cases[0].duel)?);
         }
+        Ok(explained)
     }
 
     /// Such as `Grievous slash with 1d8+2 damage, on a victim with 30 HP (Helm, PROT 2), compared by Shield`.
@@ -71,7 +79,7 @@ impl Query {
         let bracketed =
             |words: Vec<String>| if words.is_empty() { String::new() } else { format!(" ({})", words.join(", ")) };
 
-        let tables = self.by_table(cases).map(|cases| table_name(&cases[0].duel));
+        let tables = self.by_table(cases).map(|cases| table_name(&cases[0].duel)).collect::<Result<Vec<_>>>()?;
         let certain = self.certain.then(|| "no chance roll or save".into());
         let mut words = joined(tables, "or") + &bracketed(listed(Subject::Blow).into_iter().chain(certain).collect());
         if !is_varied("damage") {
@@ -112,7 +120,7 @@ impl Query {
             let given = given(&cases[0].duel, variation)?.into_iter().filter(is_ignored);
             let labels: Vec<String> = varied.into_iter().chain(given.map(|fact| fact.label.to_string())).collect();
             if !labels.is_empty() {
-                let (table, verb) = (table_name(&cases[0].duel), if labels.len() == 1 { "makes" } else { "make" });
+                let (table, verb) = (table_name(&cases[0].duel)?, if labels.len() == 1 { "makes" } else { "make" });
                 sentences.push(format!("{} {verb} no difference to these odds on {table}.", joined(labels, "and")));
             }
         }
@@ -121,20 +129,32 @@ impl Query {
 }
 
 impl Explained {
-    fn of<C: Likelihood>(question: String, mut forecasts: Vec<Forecast<C>>, variation: Option<&Variation>) -> Self {
+    fn of<C: Likelihood>(
+        question: String,
+        cases: &[Case],
+        mut forecasts: Vec<Forecast<C>>,
+        variation: Option<&Variation>,
+    ) -> Result<Self> {
+        // The tables of one pack are told apart by their short ids.
+        let pack_of = |forecast: &Forecast<C>| forecast.table.split('/').next().map(String::from);
+        if forecasts.iter().any(|forecast| pack_of(forecast) != pack_of(&forecasts[0])) {
+            for (forecast, case) in forecasts.iter_mut().zip(cases) {
+                forecast.table = table_name(&case.duel)?;
+            }
+        }
         if let Some(Variation { label, values, .. }) = variation {
             for (forecast, value) in forecasts.iter_mut().zip(values.iter().cycle()) {
                 forecast.varied = Some(format!("{label}: {}", value.replace('_', " ")));
             }
         }
         let figures = Report::of(forecasts).figures();
-        Self {
+        Ok(Self {
             question,
             charts: figures.drawings(),
             estimated_from: figures.trials,
             ignored: Vec::new(),
             notes: figures.notes,
-        }
+        })
     }
 }
 
@@ -185,9 +205,29 @@ fn are_alike(one: &Forecast<Chance>, other: &Forecast<Chance>) -> bool {
     chances(one) == chances(other)
 }
 
-/// `grievous/slash` is `Grievous slash`.
-fn table_name(duel: &Duel) -> String {
-    capitalized(&duel.blow.table.replace(['/', '-', '_'], " "))
+/// `grievous/slash` is `Grievous slash`. A GM's own table goes by its title.
+fn table_name(duel: &Duel) -> Result<String> {
+    let FoundTable { pack, table } = duel.strike()?.table;
+    let first = pack.extends.iter().chain([&pack.id]).find(|id| Rules::is_built_in(id));
+    let spelt = |id: &str| capitalized(&id.replace(['-', '_'], " "));
+    Ok(match first {
+        Some(first) if *first == pack.id => spelt(&format!("{first} {}", table.id)),
+        Some(first) => spelt(&format!("{first} {} with house rules", table.id)),
+        None => table.title.as_ref().map_or_else(|| spelt(&table.id), ToString::to_string),
+    })
+}
+
+/// The sentence for a table that can come up with a row whose effects wait for the GM.
+fn suggestions(duel: &Duel) -> Result<Option<String>> {
+    let FoundTable { pack, table } = duel.strike()?.table;
+    let rows = pack.reachable_from(table).into_iter().flat_map(|table| &table.rows);
+    let (rows, name) = (rows.filter(|row| row.suggests()).count(), table_name(duel)?);
+    Ok((rows > 0).then(|| {
+        format!(
+            "These odds leave out what is only suggested, in {} of {name}. Accept it on Tables to have it counted.",
+            count(rows, "row")
+        )
+    }))
 }
 
 fn affordable_trials(schedule: Schedule, cases: usize) -> Result<u64> {

@@ -84,6 +84,11 @@ impl Table {
 }
 
 impl Row {
+    /// Whether any of its effects waits for the GM to accept it.
+    pub(crate) fn suggests(&self) -> bool {
+        self.effects.iter().any(|effect| effect.once_accepted().is_some())
+    }
+
     /// Its narration, or failing that its name.
     pub(crate) fn words(&self) -> Option<&Name> {
         self.text.as_ref().or(self.name.as_ref())

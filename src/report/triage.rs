@@ -75,6 +75,9 @@ pub(crate) struct WoundTriage {
     pub lines: Vec<Line>,
     /// It has effects that wait for the GM to accept them.
     pub suggested: bool,
+    /// Which of its lines tell of those.
+    #[serde(skip)]
+    pub suggestion_lines: std::ops::Range<usize>,
     /// It is from an imported table, so its words may say more than its effects do, and its length may be a guess.
     pub is_imported: bool,
     /// Everything that would help, the weakest first.
@@ -184,6 +187,7 @@ impl WoundTriage {
                 id: wound.id,
                 title,
                 suggested: false,
+                suggestion_lines: 0..0,
                 is_imported: false,
                 lines: Vec::new(),
                 treatments: Vec::new(),
@@ -200,7 +204,12 @@ impl WoundTriage {
         let is_imported = !wound.healed && words.rules.ruling_for(&wound.pack).follows.is_some();
         let has_words = (is_imported || wound.is_given) && wound.text != wound.name;
         let mut lines = Vec::from_iter(has_words.then(|| Line::plain(&*wound.text)));
+        let waits = |effect: &mut &Lasting| effect.armed().is_some_and(|armed| armed.trigger.when == When::Accepted);
+        let waiting: Vec<&Lasting> = effects.extract_if(.., waits).collect();
         lines.extend(words.effects(creature, &effects));
+        let first_suggestion = lines.len();
+        lines.extend(words.effects(creature, &waiting));
+        let suggestion_lines = first_suggestion..lines.len();
         if !wound.healed {
             lines.push(Line {
                 text: words.healing(wound),
@@ -209,9 +218,8 @@ impl WoundTriage {
         }
         lines.extend(words.missed(wound).into_iter().map(Line::plain));
         lines.iter_mut().for_each(|line| line.text = capitalized(&line.text));
-        let suggested =
-            effects.iter().filter_map(|effect| effect.armed()).any(|armed| armed.trigger.when == When::Accepted);
-        Self { id: wound.id, title, lines, suggested, is_imported, treatments: Treatment::all(wound, creature, words) }
+        let (suggested, treatments) = (!waiting.is_empty(), Treatment::all(wound, creature, words));
+        Self { id: wound.id, title, lines, suggested, suggestion_lines, is_imported, treatments }
     }
 
     /// The weakest treatment for each thing that can be done.

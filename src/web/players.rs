@@ -49,7 +49,7 @@ impl PlayerView {
     }
 }
 
-/// The campaign as it would be with no hidden creatures and no notes.
+/// The campaign as it would be with no hidden creatures, no notes, and nothing that the GM has yet to decide.
 fn without_secrets(status: &Status) -> Status {
     let mut known = status.clone();
     known.creatures.retain(|patient| !patient.profile.is_hidden);
@@ -58,6 +58,10 @@ fn without_secrets(status: &Status) -> Status {
     for (patient, id) in known.creatures.iter_mut().zip(1..) {
         patient.id = id;
         patient.profile.notes = None;
+        for wound in &mut patient.triage.wounds {
+            wound.lines.drain(std::mem::take(&mut wound.suggestion_lines));
+            wound.suggested = false;
+        }
         patient.report.facts.retain(|name, _| name != "notes" && name != "hidden");
     }
     let names: HashSet<&str> = known.creatures.iter().map(|patient| &*patient.report.name).collect();

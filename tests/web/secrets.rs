@@ -53,3 +53,22 @@ fn an_ambush_is_sprung_in_one_tap() {
     page.press("Undo");
     page.until("document.querySelectorAll('.unrevealed').length == 3");
 }
+
+#[test]
+fn a_suggestion_is_the_game_masters_alone_and_the_odds_say_that_they_leave_it_out() {
+    let (desk, server, page) = table(&["add Ana pc"]);
+    desk.write("nasty.txt", "Nasty Crits\n1-3 Dies instantly. Trolls just grumble.\n4-6 Stunned for 1 round.\n");
+    for command in ["import nasty.txt --out mine.toml", "pack add mine.toml", "hit Ana nasty-crits --rolled roll=1"] {
+        desk.ok(command);
+    }
+    page.sees("#creature-1 .ailments", "awaits your ruling");
+    assert!(!server.get("player").text.contains("uggested"));
+
+    page.go(&format!("{}odds", server.gm));
+    page.tap("[name=vary]:enabled [value='victim.helm']");
+    page.tap("[value='mine/nasty-crits']");
+    page.tap("[value='grievous/puncture']");
+    page.press("Work out the odds");
+    page.sees("#odds", "leave out what is only suggested, in 1 row of Nasty Crits");
+    page.sees("#odds", "compared by Helm");
+}

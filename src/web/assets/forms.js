@@ -9,6 +9,7 @@
 //   data-words       joins the words of a pair with +
 //   data-ticks-all   on a checkbox, ticks or unticks every name in its fieldset
 //   data-stays       keeps its value when the form is emptied for another entry
+//   data-carries     like a pair, keeps its value when a table of another pack is chosen
 //   data-remember    on a checkbox, keeps its state in this browser under that name
 
 import { fillIn, markAttack, showAttacker, suitAttacker } from "./attacks.js";
@@ -138,7 +139,7 @@ export function resetForm(form) {
  */
 function showChosenPack(form, carriesOver) {
   const chosen = form.querySelector("[data-pack]:checked") ?? form.querySelector("[data-pack]");
-  const shown = () => /** @type {Control[]} */ ([...form.querySelectorAll("[data-for-pack] [data-pair]:enabled")]);
+  const shown = () => /** @type {Control[]} */ ([...form.querySelectorAll("[data-for-pack] :is([data-pair], [data-carries]):enabled")]);
   const before = shown();
   for (const set of /** @type {NodeListOf<HTMLFieldSetElement>} */ (form.querySelectorAll("[data-for-pack]"))) {
     set.hidden = set.disabled = set.dataset.forPack !== chosen?.getAttribute("data-pack");

@@ -22,11 +22,12 @@ export class Refusal extends Error {
  * Gets `path`, or posts `body` to it: a form or a file as it is, and anything else as JSON.
  * @param {string} path
  * @param {object} [body]
+ * @param {boolean} [mayTakeLong] whether no other press waits for the answer, so that it need not come in time
  * @returns {Promise<Response>}
  */
-export async function send(path, body) {
+export async function send(path, body, mayTakeLong = false) {
   /** @type {RequestInit} */
-  let request = { signal: AbortSignal.timeout(PATIENCE) };
+  let request = mayTakeLong ? {} : { signal: AbortSignal.timeout(PATIENCE) };
   if (body instanceof FormData || body instanceof Blob) request = { method: "POST", body };
   else if (body)
     request = {

@@ -167,7 +167,7 @@ fn sample_notice(snapshot: &Snapshot) -> Markup {
     let sample = Sample::built_in();
     let is_untouched = snapshot.last.as_ref().is_some_and(|last| last.number == sample.set_up.len() as u64);
     html! {
-        p { "A sample fight. Nothing here touches your own campaigns." }
+        p { "A sample fight. Nothing here touches your own campaigns, or is kept." }
         @if is_untouched { button.primary data-act=(sample.first_blow) { (sample.invitation) } }
         button data-post="campaigns/open" data-then="./" { "Leave the sample" }
     }

@@ -69,6 +69,7 @@ fn ailments(patient: &Patient, rules: &Rules) -> Markup {
         @if let Some(prognosis) = &triage.prognosis {
             span class=(if is_imminent { "prognosis" } else { "urgent" }) { (capitalized(prognosis)) } " "
         }
+        @if triage.wounds.iter().any(|wound| wound.suggested) { span.urgent { "awaits your ruling" } " " }
         @if report.wounds.iter().any(|wound| wound.bleed.is_some()) { span.urgent { "bleeding" } " " }
         @if let [only] = &triage.conditions[..] { span.condition { (only) } " " } @else {
             @for condition in &report.conditions { span.condition { (words.condition(&condition.name)) @if let Some(level) = condition.level { " " (level) } } " " }

@@ -65,7 +65,7 @@ pub(super) async fn page(State(server): Shared) -> Result<Markup> {
 
 fn comparison_choice(comparisons: &[Comparison]) -> Markup {
     html! {
-        select name="vary" {
+        select name="vary" data-carries {
             option value="" { "Nothing" }
             @for group in comparisons.chunk_by(|one, next| one.group == next.group) {
                 optgroup label=(group[0].group) {

@@ -61,7 +61,7 @@ impl<'a> View<'a> {
     /// How many of the pack's rows only suggest an effect, with the button that accepts them all.
     pub(super) fn suggestions(&self) -> Markup {
         let rows = self.pack.tables.values().flat_map(|table| &table.rows);
-        let suggesting = rows.filter(|row| row.effects.iter().any(|effect| effect.once_accepted().is_some())).count();
+        let suggesting = rows.filter(|row| row.suggests()).count();
         html! {
             @if suggesting > 0 && self.pack.extends.is_empty() {
                 section.suggestions.on-screen {
