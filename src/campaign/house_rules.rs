@@ -5,12 +5,12 @@ use super::given::Assignment;
 use super::{Action, Campaign, Play};
 use crate::error::{Error, Result, WayOut};
 use crate::names::{self, Name, excerpt, fold, key};
-use crate::pack::Rules;
+use crate::pack::{Rules, Value};
 use crate::report::{joined, setting_words};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const MOST_PACKS: usize = 200;
 
@@ -185,6 +185,7 @@ impl Play<'_> {
         let warnings = |rules: &Rules| rules.packs().flat_map(|pack| pack.warnings.clone()).collect::<Vec<_>>();
         let known = warnings(old_rules);
         self.card.notes.extend(warnings(self.rules).into_iter().filter(|warning| !known.contains(warning)));
+        self.follow_renamed_table(old_rules);
         let mut killed = Vec::new();
         for index in 0..self.campaign.creatures.len() {
             self.change(index, |creature, moment| {
@@ -200,6 +201,27 @@ impl Play<'_> {
                 .with_way_out(WayOut::Confirm));
         }
         Ok(())
+    }
+
+    /// Where one table has gone and one has come, it has been renamed, and a weapon that rolled on it still does.
+    fn follow_renamed_table(&mut self, old_rules: &Rules) {
+        let ids = |rules: &Rules| -> BTreeSet<(Name, Name)> {
+            rules.packs().flat_map(|pack| pack.tables.keys().map(|id| (pack.id.clone(), id.clone()))).collect()
+        };
+        let (old, new) = (ids(old_rules), ids(self.rules));
+        let (gone, come) = (Vec::from_iter(old.difference(&new)), Vec::from_iter(new.difference(&old)));
+        let ([(pack, old_id)], [(_, new_id)]) = (&gone[..], &come[..]) else { return };
+        for creature in self.campaign.creatures.iter_mut().chain(&mut self.campaign.shelf) {
+            let own = creature.ruling_pack(old_rules);
+            let found = |weapon: &&mut Value| {
+                old_rules
+                    .find_table(&weapon.to_string(), own)
+                    .is_ok_and(|found| (&found.pack.id, &found.table.id) == (pack, old_id))
+            };
+            if let Some(weapon) = creature.facts.get_mut("weapon").filter(found) {
+                *weapon = Value::Word(format!("{pack}/{new_id}").into());
+            }
+        }
     }
 
     /// A changed setting holds for every pack, which matters where they differ.

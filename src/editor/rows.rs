@@ -261,8 +261,11 @@ fn typed_range(field: Option<Field>) -> Result<Range> {
 /// One row with the totals, the narration and the effects of both. Where else they differ, the first stands.
 fn merged(mut first: RowKeys, second: RowKeys) -> RowKeys {
     first.range = hull([first.range.band(), second.range.band()]).map_or(first.range, Range::from);
+    let has_place = first.keys.contains_key("at") || first.keys.contains_key("side");
     for (key, field) in second.keys.iter() {
         match (key.as_str(), first.keys.get_mut(key), field) {
+            // A side and a site belong together.
+            ("at" | "side", ..) if has_place => {}
             (_, None, _) => first.keys.set(key, field.clone()),
             ("text", Some(Field::Text(own)), Field::Text(more)) if own != more => *own = format!("{own} {more}"),
             ("effects", Some(own), _) => {

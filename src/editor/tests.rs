@@ -131,6 +131,15 @@ fn rows_split_in_half_and_merge_with_the_effects_of_both() {
 }
 
 #[test]
+fn a_merged_row_lands_where_the_first_did() {
+    let rows = r#"[{ range = 1, at = "primary arm" }, { range = 2, at = "elbow", side = "secondary" }]"#;
+    let rules = with_pack(&format!("[tables.fist]\ndice = '1d2'\nrows = {rows}"));
+    let pack = rules.pack("own").unwrap();
+    let keys = json!(Editor::open(pack, &rules).unwrap().row_keys(&pack.tables["fist"], 0, 2).unwrap());
+    assert_eq!(keys, json!({ "range": "1-2", "at": "primary arm" }));
+}
+
+#[test]
 fn a_built_in_row_becomes_a_house_rule_until_it_is_restored() {
     let last = Rules::built_in().pack("grievous").unwrap().tables["slash-injury"].rows.len() - 1;
     let edited = edit(

@@ -65,6 +65,14 @@ fn a_bleed_that_waits_for_a_check_ends_when_its_wound_is_healed() {
 }
 
 #[test]
+fn a_fumble_with_no_name_is_no_critical_hit() {
+    let desk = Desk::new();
+    desk.write("fumbles.txt", "1 You fall prone.\n2 You slip.\n");
+    desk.ok("import fumbles.txt --out mine.toml");
+    assert!(desk.ok("roll mine/fumbles --pack mine.toml --rolled roll=1").starts_with("Mishap"));
+}
+
+#[test]
 fn whoever_fumbles_takes_the_weapons_damage_only_where_a_row_says_so() {
     let desk = Desk::new();
     desk.write("fumbles.txt", "1 You slip.\n2 You hit yourself for half damage.\n3 Your weapon jams.\n");
@@ -214,4 +222,61 @@ fn a_restoration_that_is_cast_on_one_wound_leaves_the_condition_of_another() {
     desk.ok("hit Brom mine --rolled roll=2");
     desk.ok("cure Brom lesser-restoration --wound 2");
     assert_eq!((super::each(&brom(&desk)["conditions"], "name"), open_wounds(&desk).len()), (json!(["blinded"]), 1));
+}
+
+#[test]
+fn a_save_that_recurs_is_rolled_when_its_victim_acts_and_not_while_it_rests() {
+    let row = "Cracked Ribs: Whenever you take an action, make a DC 15 Constitution save or lose the action. It heals in 10 days.";
+    let desk = campaign("fifth", &[row, "Nothing."], "");
+    desk.ok("hit Brom mine --rolled roll=1");
+    assert!(desk.ok("order Brom=10 --rolled save=14").contains("oses an action"));
+    assert!(!desk.ok("turn --rolled save=15").contains("egins"));
+    desk.ok("end-fight");
+    assert!(!desk.ok("rest 9d").contains("save"));
+    assert_eq!(open_wounds(&desk), ["Cracked Ribs"]);
+    desk.ok("rest 1d");
+    assert_eq!(open_wounds(&desk).len(), 0);
+}
+
+#[test]
+fn each_remedy_has_its_rows_words_and_answers_to_remedy() {
+    let desk = campaign("fifth", &["Blinded until it wipes its visor.", "Deafened until the bell stops."], "");
+    desk.ok("hit Brom mine --rolled roll=1");
+    desk.ok("hit Brom mine --rolled roll=2");
+    assert!(desk.ok("cure Brom remedy --wound 2").starts_with("“the bell stops” for Brom"));
+    let status = desk.ok("status Brom");
+    assert!(status.contains("until “it wipes its visor”") && !status.contains("until “the bell stops”"), "{status}");
+    assert!(desk.ok("cure Brom remedy").starts_with("“it wipes its visor” for Brom"));
+}
+
+#[test]
+fn a_lost_part_comes_back_with_the_cure_that_its_row_names() {
+    let rows = ["Loses an eye. Greater Restoration cures it.", "Loses an ear. Magical healing removes the scar."];
+    let desk = campaign("fifth", &rows, "--accept");
+    desk.ok("hit Brom mine --rolled roll=1");
+    desk.ok("hit Brom mine --rolled roll=2");
+    desk.ok("cure Brom greater-restoration --wound 1");
+    desk.ok("cure Brom greater-restoration --wound 2");
+    let status = desk.ok("status Brom");
+    assert!(!status.contains("eye destroyed") && status.contains("ear severed"), "{status}");
+}
+
+#[test]
+fn a_wound_of_words_lasts_as_long_as_they_say() {
+    let desk = campaign("fifth", &["Stammer: Until you finish a long rest, you stammer.", "Nothing."], "");
+    desk.ok("hit Brom mine --rolled roll=1");
+    desk.ok("wait 2h");
+    assert_eq!(open_wounds(&desk), ["Stammer"]);
+    desk.ok("rest long");
+    assert_eq!(open_wounds(&desk).len(), 0);
+}
+
+#[test]
+fn a_weapon_follows_its_table_when_that_is_renamed() {
+    let desk = campaign("grievous", &["Nothing.", "Nothing."], "");
+    desk.ok("add Orc weapon=mine/mine");
+    let source = std::fs::read_to_string(desk.path("mine.toml")).unwrap();
+    desk.write("mine.toml", source.replace("tables.mine", "tables.slips"));
+    desk.ok("pack update mine.toml");
+    assert_eq!(desk.json("status Orc")["creatures"][0]["facts"]["weapon"], "mine/slips");
 }

@@ -158,7 +158,7 @@ function request({ source, fields, what }) {
     if (post) return send(post, { ...fields, ...once });
     return sendWithDice("api/act", (dice) => ({ action: fields, dice, ...once }));
   }
-  if (!("rolls" in source.dataset)) return send(show, fields);
+  if (!("rolls" in source.dataset)) return send(show, fields, true);
   // Nothing is stored, so only a seed keeps the engine's rolls the same from one answer to the next.
   const [seed] = crypto.getRandomValues(new Uint32Array(1));
   return sendWithDice(show, (dice) => ({ ...fields, dice: { ...dice, seed } }));
@@ -184,7 +184,10 @@ async function finish({ source, submitter, fields }, response) {
     return target.querySelector("h2, h3")?.scrollIntoView({ block: "nearest" });
   }
   const next = submitter?.dataset.then ?? then;
-  if (next) return go(next);
+  if (next) {
+    source.dataset.saved = "";
+    return go(next);
+  }
   const done = await response.json();
   caughtUp(done.revision ?? 0);
   if (source.dataset.act && fields.type === "hit") criticalDealt(done.number);

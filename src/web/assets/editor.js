@@ -60,7 +60,8 @@ function editOf(form) {
 function woundOf(form) {
   const { name, at, heals, effects } = keysOf(/** @type {Element} */ (form.querySelector("[data-entry]")));
   const words = wordsIn(form).value.trim();
-  return { label: name ?? "Wound", at, heals, effects: words || undefined, effect_keys: effects };
+  const opening = /^[^,.;:]{1,40}(?=[,.;:]|$)/.exec(words)?.[0].replace(/^./, (first) => first.toUpperCase());
+  return { label: name ?? opening ?? "Wound", at, heals, effects: words || undefined, effect_keys: effects };
 }
 
 /**

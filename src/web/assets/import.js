@@ -94,5 +94,6 @@ document.addEventListener(
 
 // A preview is kept nowhere until it is added.
 addEventListener("beforeunload", (event) => {
-  if (![undefined, shown.source].includes(draft())) event.preventDefault();
+  const isEdited = ![undefined, shown.source].includes(draft());
+  if (isEdited && !document.querySelector("#preview form[data-saved]")) event.preventDefault();
 });
