@@ -49,7 +49,14 @@ pub(super) fn read(name: Option<&str>, text: &str, context: &Context<'_>) -> Rea
     }
     let tokens = tokens(text);
     let (you, foe) = context.reader.cast(text);
-    let row_context = RowContext { text, measures: context.measures, you, foe, find_table: context.find_table };
+    let row_context = RowContext {
+        text,
+        measures: context.measures,
+        reader: context.reader,
+        you,
+        foe,
+        find_table: context.find_table,
+    };
     let clauses = row_context.clauses(&tokens);
     let (rules, marks, note_ends) = scope::read(&clauses, &row_context);
     let side = side_of(&[self::tokens(name.unwrap_or("")), tokens.clone()].concat());

@@ -1,7 +1,7 @@
 //! What a row's prose has been read as: its effects, and how each of its sentences was taken.
 
 use super::parser::Matches;
-use super::rule::{Deed, Guard, Rule, is_length};
+use super::rule::{Deed, Guard, REMEDY, Rule, is_length};
 use super::tokens::{Token, tokens};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -83,6 +83,10 @@ impl Reading {
 
     /// The cures that a row names are what "treated" means in it. They bring back a lost part too, if they could regrow or replace one.
     pub(in crate::exchange) fn use_own_cures(&mut self) {
+        // Beside the cures that were read, a note may name another.
+        if !self.healers().is_empty() && self.notes().any(|note| tokens(note).starts("another_cure")) {
+            self.heal_with(vec![REMEDY.into()]);
+        }
         let mut cures = self.healers();
         if !cures.iter().all(|end| is_length(end) || end == "never") {
             let treated =

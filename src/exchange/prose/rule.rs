@@ -127,11 +127,12 @@ impl From<Deed> for Rule {
 
 impl Rule {
     /// Whether a length of time that is given for a whole list is its own too. Getting up ends being prone, rest ends
-    /// fatigue, and a bleed keeps to its own time.
+    /// fatigue, and a bleed or a broken bone keeps to its own time.
     pub(super) fn is_open_ended(&self) -> bool {
         self.can_be_timed()
             && !self.deed.is_bleed()
-            && !["prone", "fatigue", "exhaustion"].iter().any(|name| self.deed.is_condition(name))
+            && !["prone", "fatigue", "exhaustion", "blood loss"].iter().any(|name| self.deed.is_condition(name))
+            && !matches!(self.deed, Deed::Part { state: "broken", .. })
     }
 
     /// Whether it can be given an end, which for what is put off is what prevents it.

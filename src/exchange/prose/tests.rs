@@ -41,6 +41,12 @@ fn in_a_table_of_fumbles_it_is_the_reader_who_suffers() {
 }
 
 #[test]
+fn in_a_table_of_injuries_the_attacker_is_another() {
+    assert_eq!(reading("Injuries", "The attacker takes 1d4 damage."), "attacker: 1d4 damage");
+    assert_eq!(reading("Fumbles", "The attacker takes 1d4 damage."), "1d4 damage");
+}
+
+#[test]
 fn labels_do_not_get_an_overlong_row_searched() {
     assert_eq!(reading("Criticals", &format!("It hurts. {}", "Mood: dazed. ".repeat(200))), "NOTE");
 }

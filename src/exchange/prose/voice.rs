@@ -35,7 +35,9 @@ pub(in crate::exchange) struct Measures {
 /// Whom one table speaks to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(in crate::exchange) enum Reader {
-    /// The one who suffers: a table of fumbles, or of "your" injuries.
+    /// The one who attacked, and suffers for it.
+    Fumbler,
+    /// The one who is struck: a table of "your" injuries.
     Sufferer,
     /// The one who strikes a foe.
     Striker,
@@ -78,14 +80,16 @@ impl Measures {
 impl Reader {
     pub(in crate::exchange) fn of<'a>(title: &str, rows: impl Iterator<Item = &'a str>) -> Self {
         if is_fumbles(title) {
-            return Self::Sufferer;
+            return Self::Fumbler;
         }
-        let (mut foes, mut own) = (0, 0);
+        let (mut foes, mut own, mut all) = (0, 0, 0);
         for row in rows {
+            all += 1;
             foes += usize::from(names_a_foe(row));
             own += usize::from(!names_a_foe(row) && wounds_the_reader(row));
         }
         match (foes, own) {
+            _ if foes * 4 < all && pattern!(r"(?i)injur").is_match(title) => Self::Sufferer,
             (2.., _) if foes > own * 4 => Self::Striker,
             (_, 2..) if own > foes * 4 => Self::Sufferer,
             _ => Self::Either,
@@ -97,7 +101,8 @@ impl Reader {
         let is_struck = pattern!(r"(?i)\b(?:he|she)\b").is_match(row)
             || (pattern!(r"(?i)\b(?:they|his|her|their|him|them)\b").is_match(row) && !wounds_the_reader(row));
         match self {
-            Self::Sufferer => (Who::Victim, Who::Other),
+            Self::Sufferer if pattern!(r"(?i)^(?:the )?target\b").is_match(row) => (Who::Victim, Who::Victim),
+            Self::Fumbler | Self::Sufferer => (Who::Victim, Who::Other),
             Self::Striker => (Who::Attacker, Who::Victim),
             Self::Either if names_a_foe(row) || (is_struck && pattern!(r"(?i)\byou").is_match(row)) => {
                 (Who::Attacker, Who::Victim)

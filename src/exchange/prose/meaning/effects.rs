@@ -186,10 +186,8 @@ fn harmed(tree: &Tree<'_>) -> Option<Vec<Rule>> {
     let harm_to = |part| if harm == "severed" && ["eye", "teeth"].contains(&part) { "destroyed" } else { harm };
     for limb in tree.all("limb") {
         if let Some(part) = limb.value_of("pair") {
-            rules.extend(
-                ["left", "right"]
-                    .map(|side| Deed::Part { side: Some(side), part, state: harm_to(part), count: None }.into()),
-            );
+            let sides: &[_] = if limb.tokens[0].word == "one" { &[None] } else { &[Some("left"), Some("right")] };
+            rules.extend(sides.iter().map(|&side| Deed::Part { side, part, state: harm_to(part), count: None }.into()));
             continue;
         }
         // Of "a leg or foot", the GM is offered the last.

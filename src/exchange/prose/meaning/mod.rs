@@ -11,12 +11,13 @@ use super::REMEDY;
 use super::parser::{Matches, Tree};
 use super::rule::{Deed, Guard, Outcome, Rule, Save};
 use super::tokens::{Token, span_of};
-use super::voice::{Measures, Who};
+use super::voice::{Measures, Reader, Who};
 
 /// What is known of the row that is being read.
 pub(super) struct RowContext<'a> {
     pub text: &'a str,
     pub measures: Measures,
+    pub reader: Reader,
     /// Who "you" and "the foe" are.
     pub you: Who,
     pub foe: Who,
@@ -153,8 +154,7 @@ impl RowContext<'_> {
             "you" => self.you,
             "foe" => self.foe,
             "victim" => Who::Victim,
-            // In a table of fumbles, the one who attacked is the one who suffers.
-            "attacker" | "self" if self.foe == Who::Other => Who::Victim,
+            "attacker" if self.reader == Reader::Fumbler => Who::Victim,
             "attacker" => Who::Attacker,
             "self" => self.you,
             "it" => Who::It,

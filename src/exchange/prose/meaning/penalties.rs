@@ -3,6 +3,7 @@
 use super::super::REMEDY;
 use super::super::parser::Tree;
 use super::super::rule::{Deed, Rule};
+use super::super::voice::Who;
 use super::RowContext;
 use super::quantities::{figure, figure_of, negative, remainder};
 use crate::clock::count;
@@ -61,7 +62,9 @@ impl RowContext<'_> {
             }
         }
         // The engine counts a creature's own attacks, but no other rolls.
-        let is_attack = |roll: &String| ["melee", "missile"].contains(&&**roll) || roll.contains("attack");
+        let is_anothers = |roll: &String| self.you == Who::Victim && roll.contains("against you ");
+        let is_attack =
+            |roll: &String| ["melee", "missile"].contains(&&**roll) || roll.contains("attack") && !is_anothers(roll);
         let until = match tree.find("next_rolls") {
             Some(next) if tree.rule != "exposed" && rolls.iter().all(is_attack) => {
                 vec![count(next.find("amount").map_or(Some("1".into()), figure)?, "attack")]
@@ -69,8 +72,9 @@ impl RowContext<'_> {
             Some(_) => vec![REMEDY.into(), "fight ends".into()],
             None => Vec::new(),
         };
-        // Dice in a pool, or a share of a roll that is counted in points, are more than a modifier can say.
-        if tree.has("pool_dice") || (by.ends_with('%') && !rolls.is_empty() && !self.measures.percent) {
+        // A modifier cannot say a choice of stats, dice in a pool, or a share of a roll that is counted in points.
+        let is_choice = deeds.len() > 1 && tree.tokens.iter().any(|token| token.word == "or");
+        if is_choice || tree.has("pool_dice") || (by.ends_with('%') && !rolls.is_empty() && !self.measures.percent) {
             return Some(vec![Rule { until, ..Deed::condition(&self.quote(tree)).into() }]);
         }
         let by = by.trim_end_matches('%').into();

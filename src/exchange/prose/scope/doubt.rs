@@ -156,6 +156,8 @@ impl<'a> Row<'a> {
         } else if tokens.has("comparison") {
             self.doubt(last, Trust::None, |rule| matches!(rule.deed, Deed::Multiply { .. }));
         } else if tokens.starts("proviso") && joint != Joint::And {
+            let put_off = self.claims[last..].iter_mut().filter(|claim| claim.rule.after.is_some());
+            put_off.for_each(|claim| claim.rule.until.push(REMEDY.into()));
             self.doubt(first, Trust::Suggested, |_| true);
         } else if tokens[1..].has("proviso") {
             self.doubt(first, Trust::Suggested, |rule| !rule.deed.is_damage() || joint != Joint::And);

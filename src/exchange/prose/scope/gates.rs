@@ -150,11 +150,15 @@ impl Row<'_> {
         }
     }
 
-    /// "Half on a success" is about the last amount.
+    /// "Half on a success" is about the last amount, and any before it that hang on the save.
     pub(super) fn halve(&mut self) {
         let is_amount = |claim: &Claim| matches!(claim.rule.deed, Deed::Damage { .. }) || claim.rule.deed.is_penalty();
         match self.claims.iter().rposition(is_amount).filter(|_| self.unparsed_before().is_none()) {
-            Some(last) => self.hang_earlier(Outcome::Halved, last..last + 1),
+            Some(last) => {
+                let is_saved_against = |claim: &&Claim| is_amount(claim) && claim.rule.save.is_some();
+                let more = self.claims[..last].iter().rev().take_while(is_saved_against).count();
+                self.hang_earlier(Outcome::Halved, last - more..last + 1)
+            }
             None => self.note(),
         }
     }

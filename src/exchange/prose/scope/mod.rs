@@ -171,7 +171,11 @@ impl<'a> Row<'a> {
             Phrase::Until(ends) => self.end_last(&ends),
             Phrase::Meanwhile => self.meanwhile(looks_back),
             Phrase::Lasts(only, ends) => self.end_all(only.map(Rule::from), &ends),
-            Phrase::Each(_) if looks_back && self.next_joint() != Joint::Open => self.refuse(Trust::None, true),
+            Phrase::Each(_) if looks_back && self.next_joint() != Joint::Open => {
+                let follows_a_bracket = self.clause().joint == Joint::Close;
+                self.doubt(first_claim, Trust::None, |rule| rule.deed.is_damage() && follows_a_bracket);
+                self.refuse(Trust::None, true)
+            }
             Phrase::Each(every) => self.sentence.each = Some(every),
         }
     }
@@ -252,12 +256,21 @@ impl<'a> Row<'a> {
                 return Trust::None;
             }
             // Death that follows something else may not be at once.
-            Deed::Dies
-                if rule.after.is_none()
-                    && (any_has(&self.clauses[..=self.at], "slow_death")
-                        || earlier.any(|rule| !rule.until.is_empty())) =>
+            Deed::Dies if rule.after.is_none() => {
+                let ends = earlier.flat_map(|rule| &rule.until).chain(&self.sentence.nearby_ends).next_back();
+                rule.after =
+                    ends.filter(|end| self.clause().joint == Joint::And && end.starts_with(char::is_numeric)).cloned();
+                if ends.is_some() || any_has(&self.clauses[..=self.at], "slow_death") {
+                    return Trust::Suggested;
+                }
+            }
+            // "Both hands lost: no spells" is a case.
+            Deed::Part { state: "severed" | "destroyed", .. }
+                if !self.claims.is_empty()
+                    && self.clause().joint == Joint::Stop
+                    && self.next_joint() == Joint::Colon =>
             {
-                return Trust::Suggested;
+                return Trust::None;
             }
             _ => {}
         }

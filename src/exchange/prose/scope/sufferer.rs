@@ -29,6 +29,8 @@ impl Row<'_> {
             (_, Some(Who::He), Some(Who::Attacker)) if named == Some(Who::Victim) => Who::Victim,
             (Verb::None | Verb::Suffers, Some(Who::He), Some(subject)) if subject != Who::Other => subject,
             (_, Some(owner), _) => self.resolve(owner),
+            // "You hit home, +5 damage."
+            (Verb::None, None, Some(Who::Attacker)) if is_damage && statement.subject.is_none() => Who::Victim,
             (_, None, Some(subject)) => subject,
             (_, None, None) if self.context.you == Who::Attacker && statement.rules.iter().all(is_strikers_gain) => {
                 Who::Attacker
@@ -73,9 +75,11 @@ impl Row<'_> {
     /// Whom a pronoun means. Where the one who suffers is "you", "it" is some thing.
     fn resolve(&self, who: Who) -> Who {
         let follows_narration = self.claims.is_empty() && self.marks[..self.at].contains(&ReadAs::Narration);
-        let follows_a_thing = || self.unparsed_before().is_some_and(|before| before.tokens.has("some_gear"));
+        let follows_a_thing = || {
+            self.unparsed_before().is_some_and(|before| before.tokens.has("some_gear") && !before.tokens.has("noun"))
+        };
         match (who, self.so_far.named) {
-            (Who::It, None) if follows_a_thing() => Who::Other,
+            (Who::It, _) if follows_a_thing() => Who::Other,
             (Who::It, None) if follows_narration && self.context.you == Who::Victim => Who::Other,
             (Who::It, _) if self.context.foe == Who::Other => Who::Other,
             (Who::He | Who::It, named) => named.unwrap_or(Who::Victim),
