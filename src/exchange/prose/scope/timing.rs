@@ -120,9 +120,10 @@ impl Row<'_> {
         let is_taken =
             is_of_the_wound && only.is_none() && self.clause().tokens.starts("what_lasts") && self.end_wound(ends);
         let Some(takes) = chosen.filter(|_| is_sure || !is_event) else {
-            return if !is_taken {
-                self.note()
-            };
+            if !is_taken {
+                self.note();
+            }
+            return;
         };
         let rules = self.claims.iter_mut().map(|claim| &mut claim.rule);
         rules.filter(|rule| fits(rule) && takes(rule)).for_each(|rule| rule.until.extend_from_slice(ends));
