@@ -2,6 +2,7 @@
 
 use super::draft::{Draft, DraftRow, as_sentence};
 use super::fields::{Fields, name_rows};
+use super::further_columns::{Column, with_unit};
 use super::links::Directory;
 use super::markup;
 use super::report::{FaultKind, Findings};
@@ -112,63 +113,6 @@ fn read_row(row: &DraftRow, fields: &Fields, tables: &Directory, context: &Conte
         reading.add_note("The source leaves this row blank.");
     }
     reading
-}
-
-/// A bare amount takes the unit of time in its heading: "Healing days", "Duration (rounds)".
-fn with_unit(heading: &str, cell: &str) -> String {
-    let unit = pattern!(r"(?i)\b(?:round|turn|minute|hour|day|week|month)s\b").find(heading);
-    let unit = unit.filter(|_| pattern!(r"(?i)^[1-9d][\dd+]*$").is_match(cell));
-    unit.map_or(cell.into(), |unit| format!("{cell} {}", unit.as_str()))
-}
-
-/// What a cell in one of a row's further columns is.
-#[derive(Clone, Copy)]
-enum Column {
-    /// It is read with the row's text, after this label.
-    Phrase(&'static str),
-    Remedy,
-    /// The row's effects depend on it.
-    Save,
-    /// It cannot qualify the row's effects.
-    Aside,
-    /// It says what the injury will be at a later stage.
-    Later,
-    Other,
-}
-
-impl Column {
-    fn of(heading: &str, cell: &str) -> Self {
-        let has_words = cell.contains(char::is_alphabetic);
-        match pattern!(r"(\p{Ll})(\p{Lu})|_").replace_all(heading, "$1 $2").to_lowercase().as_str() {
-            _ if pattern!(r"(?i)^(?:\W*|0|no|none|n/a|false|instant(?:aneous)?)$").is_match(cell) => Self::Aside,
-            "id" | "page" | "source" | "image" | "img" | "icon" | "severity" | "tier" | "rarity" | "category" => Self::Aside,
-            heading
-                if pattern!(r"^(?:injury|description|penalties)$|\b(?:outcome|mechanics?|mechanical effects?|rules?)$")
-                    .is_match(heading) =>
-            {
-                Self::Phrase("")
-            }
-            "damage" | "extra damage" => Self::Phrase("Damage: "),
-            "wounds" if !has_words => Self::Phrase("Damage: "),
-            "bleed" | "bleeding" => Self::Phrase("Bleeding: "),
-            "condition" | "penalty" | "rider" if has_words => Self::Phrase(""),
-            heading if pattern!(r"\b(?:duration|lasts|length|how long)\b|^(?:round|turn|minute|hour|day|week)s$").is_match(heading) => Self::Phrase("Duration: "),
-            _ if pattern!(r"(?i)\bstop the bleeding").is_match(cell) => Self::Phrase("Treatment: "),
-            _ if pattern!(r"(?i)^end of\b").is_match(cell) => Self::Phrase("Duration: until "),
-            _ if pattern!(r"(?i)^(?:ends|lasts) (?:at|after|until|when|for)\b").is_match(cell) => Self::Phrase(""),
-            _ if pattern!(r"(?i)^until\b").is_match(cell) => Self::Phrase("Duration: "),
-            heading if pattern!(r"\b(?:save|saving|dc|chance|resist|armou?r|helm|if |unless )").is_match(heading) && !heading.ends_with("treated") => Self::Save,
-            heading
-                if pattern!(r"^(?:heal|recover|fix|resolv)|^(?:natural|mundane|magical) (?:heal|recover)|\b(?:remed|cure|treatment|get rid)").is_match(heading)
-                    && has_words =>
-            {
-                Self::Remedy
-            }
-            heading if pattern!(r"^(?:once |when |if )?(?:treated|stabili[sz]ed|scars?)$").is_match(heading) => Self::Later,
-            _ if cell.eq_ignore_ascii_case("permanent") => Self::Phrase("Duration: "),
-            _ => Self::Other,
-        }
-    }
 }
 
 /// Turns the links of tables that could only roll one another for ever into notes.

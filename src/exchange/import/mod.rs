@@ -10,6 +10,7 @@ mod fantasy_grounds;
 mod fields;
 mod format;
 mod foundry;
+mod further_columns;
 mod grid;
 mod headings;
 mod healing;

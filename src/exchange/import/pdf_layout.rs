@@ -49,7 +49,7 @@ fn with_ranges_on_top<'a>(lines: &[(&'a str, usize)]) -> Option<Vec<(&'a str, us
     let is_wrapped = |line: &&(&str, usize)| line.0.starts_with("    ") && !line.0.trim().is_empty();
     let (mut ordered, mut next, mut has_moved) = (Vec::new(), 0, false);
     for (place, &(line, number)) in lines.iter().enumerate() {
-        let Some(range) = pattern!(r"^ {0,3}\d+(?: ?[-–—] ?\d+|\+)?(?:  +|$)").find(line) else { continue };
+        let Some(range) = pattern!(r"^ {0,3}\d+(?: ?[-–—] ?\d+|\+)?(?:  +|\s*$)").find(line) else { continue };
         let height = lines.get(next..place)?.iter().rev().take_while(is_wrapped).count();
         let (above, below) = (&lines[place - height..place], lines.get(place + 1..place + 1 + height)?);
         let is_mid_sentence = above.first().is_some_and(|top| top.0.trim_start().starts_with(char::is_lowercase));

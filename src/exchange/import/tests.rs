@@ -273,6 +273,17 @@ fn a_range_at_the_middle_height_of_its_row_takes_the_lines_above_it_too() {
 }
 
 #[test]
+fn a_printed_table_reads_the_same_with_spaces_after_its_lines_or_no_break_spaces_in_them() {
+    let centred = "d4    Result\n      A cut that\n1-2\n      stings.\n3-4   It gapes.\n";
+    let columns = "d4   Injury   Effect\n1-2  Nick     A cut that\n              stings.\n3-4  Gash     It gapes.\n";
+    for (from, to) in [("\n", " \n"), (" ", "\u{a0}")] {
+        let read = |text: &str| outline("t.txt", &text.replace(from, to));
+        assert_eq!(read(centred), "t 1d4: 1-2 A cut that stings. | 3-4 It gapes.");
+        assert_eq!(read(columns), "t 1d4: 1-2 <Nick> A cut that stings. | 3-4 <Gash> It gapes.");
+    }
+}
+
+#[test]
 fn a_row_runs_on_past_a_page_break() {
     let text = "d4   Injury   Effect\n1-2  Nick     A cut that\nChapter 2 Wounds 14\nd4   Injury   Effect\n              stings.\n3-4  Gash     It gapes.\n";
     assert_eq!(outline("t.txt", text), "t 1d4: 1-2 <Nick> A cut that stings. | 3-4 <Gash> It gapes.");
@@ -301,4 +312,13 @@ fn a_heading_gives_dice_with_a_minus_and_lengths_under_their_unit() {
         let report = report("t.csv", &format!("d2,Effect,{heading}\n1-2,Stunned,1d4\n"));
         assert_eq!(report.tables[0].rows[0].understood, ["stunned for 1d4 rounds"], "{heading}");
     }
+}
+
+#[test]
+fn a_column_for_a_later_stage_is_a_note_and_one_for_armour_casts_doubt() {
+    let row = |heading| {
+        report("t.csv", &format!("d2,Effect,{heading}\n1-2,-2 to attacks,-1 to saves\n")).tables[0].rows[0].clone()
+    };
+    assert_eq!((row("Treated").understood, row("Treated").suggested), (vec!["-2 to attacks".into()], vec![]));
+    assert_eq!((row("If armoured").understood, row("If armoured").suggested), (vec![], vec!["-2 to attacks".into()]));
 }

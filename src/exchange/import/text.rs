@@ -25,7 +25,9 @@ struct Open {
 }
 
 pub(super) fn read(text: &str, findings: &mut Findings) -> Result<Vec<Draft>> {
-    let mut lines = lines(pdf_layout::in_reading_order(text)?);
+    // A web page lines its columns up with no-break spaces.
+    let text = text.replace('\u{a0}', " ");
+    let mut lines = lines(pdf_layout::in_reading_order(&text)?);
     pdf_layout::drop_footers(&mut lines, findings);
     shuffled::check_columns(&lines)?;
     let mut upcoming = vec![None; lines.len()];
