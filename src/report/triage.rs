@@ -222,6 +222,12 @@ impl WoundTriage {
         Self { id: wound.id, title, lines, suggested, suggestion_lines, is_imported, treatments }
     }
 
+    /// Leaves out what the GM has yet to decide.
+    pub(crate) fn hide_suggestions(&mut self) {
+        self.lines.drain(std::mem::take(&mut self.suggestion_lines));
+        self.suggested = false;
+    }
+
     /// The weakest treatment for each thing that can be done.
     pub(crate) fn advice(&self) -> Option<String> {
         Treatment::advice(&self.treatments)

@@ -74,6 +74,7 @@ fn fights<'a>(stretch: Stretch, store: &'a Transaction<'a>, cast: &mut Cast<'_>)
         Stretch { fights, .. } => fights.unwrap_or(1),
     };
     let (mut fights, mut fight, mut rewind) = (Vec::new(), Fight::default(), store.rewind());
+    let mut struck_out = BTreeSet::new();
     for step in store.steps_back(None)? {
         let step = step?;
         if fights.len() as u64 == most || Some(step.entry.number) < stretch.since {
@@ -86,7 +87,12 @@ fn fights<'a>(stretch: Stretch, store: &'a Transaction<'a>, cast: &mut Cast<'_>)
             if !cast.admit(id)? {
                 continue;
             }
-            fight.incidents.extend(Incident::all(&step, &creature, cast)?.into_iter().rev());
+            if step.entry.verb() == "decline" {
+                let gone = creature.before.wounds.iter().filter(|wound| creature.after.wound(wound.id).is_none());
+                struck_out.extend(gone.map(|wound| (id, wound.id)));
+            }
+            let stands = |incident: &Incident| !matches!(&incident.what, What::Wounded { wound, .. } if struck_out.contains(&(id, wound.id)));
+            fight.incidents.extend(Incident::all(&step, &creature, cast)?.into_iter().rev().filter(stands));
             fight.fighters.extend((is_blow || step.entry.verb() == "order").then_some(id));
             if is_blow {
                 fight.rounds = fight.rounds.max(scene.before.rounds + 1);

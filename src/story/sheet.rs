@@ -30,7 +30,8 @@ impl Sheet {
             return Err(Error::refused(format!("{} is hidden from the players, so it has no sheet", creature.name)));
         }
         let origins = origins(creature, store, &mut cast)?;
-        let (patient, creature) = (campaign.patient(creature, rules)?, creature.caught_up(now, rules));
+        let (mut patient, creature) = (campaign.patient(creature, rules)?, creature.caught_up(now, rules));
+        patient.triage.wounds.iter_mut().for_each(WoundTriage::hide_suggestions);
 
         let (mut injuries, mut scars) = (Vec::new(), Vec::new());
         for triage in &patient.triage.wounds {
@@ -112,7 +113,8 @@ fn wound_item(wound: &Wound, triage: &WoundTriage, origin: Option<&Incident>, he
         format!("Day {}{}.", day_of(*at), by.as_ref().map(|by| format!(", from {by}")).unwrap_or_default())
     });
     let story = Some(wound.text.to_string()).filter(|text| !text.is_empty() && **text != *wound.name);
-    let mut details: Vec<String> = triage.lines.iter().map(|line| line.text.clone()).collect();
+    let lines = triage.lines.iter().map(|line| line.text.clone());
+    let mut details: Vec<String> = lines.filter(|line| *line != capitalized(&wound.text)).collect();
     details.extend(triage.advice().map(|advice| format!("Treatment: {advice}")));
     details.extend(heals_on.map(|day| format!("Due to heal on day {day}")));
     let text = Vec::from_iter(how.into_iter().chain(story)).join(" ");

@@ -4,7 +4,7 @@ use crate::State;
 use crate::campaign::Status;
 use crate::clock::Seconds;
 use crate::names::Name;
-use crate::report::Patient;
+use crate::report::{Patient, WoundTriage};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::HashSet;
@@ -58,10 +58,7 @@ fn without_secrets(status: &Status) -> Status {
     for (patient, id) in known.creatures.iter_mut().zip(1..) {
         patient.id = id;
         patient.profile.notes = None;
-        for wound in &mut patient.triage.wounds {
-            wound.lines.drain(std::mem::take(&mut wound.suggestion_lines));
-            wound.suggested = false;
-        }
+        patient.triage.wounds.iter_mut().for_each(WoundTriage::hide_suggestions);
         patient.report.facts.retain(|name, _| name != "notes" && name != "hidden");
     }
     let names: HashSet<&str> = known.creatures.iter().map(|patient| &*patient.report.name).collect();
