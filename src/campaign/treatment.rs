@@ -52,7 +52,9 @@ impl<'a> Play<'a> {
     fn cure_called(&self, index: usize, Cure { cure: typed, treated, .. }: &Cure) -> Result<&'a str> {
         let cures = self.creature(index).cures(self.rules);
         let is_typed = |name: &str| names::key(name) == names::key(typed);
-        let called = cures.iter().filter(|(name, cure)| is_typed(name) || cure.aka.iter().any(|aka| is_typed(aka)));
+        let called = cures.iter().filter(|(name, cure)| {
+            is_typed(name) || is_typed(cure.label.trim_matches(['“', '”'])) || cure.aka.iter().any(|aka| is_typed(aka))
+        });
         let called: Vec<&str> = called.map(|(name, _)| *name).collect();
         let helper = |wound| called.iter().find(|name| self.helps(index, wound, Remedy::Cure(name, 0)));
         let known: Vec<&str> = cures.keys().copied().collect();
