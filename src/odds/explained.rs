@@ -8,10 +8,10 @@ use super::{exact, simulate};
 use crate::blow::Duel;
 use crate::clock::count;
 use crate::dice::{Budget, Chance};
-use crate::effect::Aspect;
+use crate::effect::{Aspect, Cue, Deed, Effect, When};
 use crate::error::{Error, ErrorCode, Result};
 use crate::names::{Name, capitalized};
-use crate::pack::{Fact, Facts, FoundTable, Named, Rules, Value};
+use crate::pack::{Fact, Facts, FoundTable, Named, Row, Rules, Value};
 use crate::report::joined;
 
 /// The most trials of an estimate, and the fewest that are worth showing.
@@ -29,7 +29,7 @@ pub(crate) struct Explained {
     pub charts: Vec<(String, String)>,
     /// The number of trials, if the exact answer was past the budget.
     pub estimated_from: Option<u64>,
-    /// Each fact that a table ignores, and any effects that it only suggests, in a sentence.
+    /// Each fact that a table ignores, and any effects that are left out, in a sentence.
     pub ignored: Vec<String>,
     pub notes: Vec<String>,
 }
@@ -64,7 +64,7 @@ impl Query {
             Err(error) => return Err(error),
         };
         for cases in self.by_table(&cases) {
-            explained.ignored.extend(suggestions(&cases[0].duel)?);
+            explained.ignored.extend(left_out(&cases[0].duel)?);
         }
         Ok(explained)
     }
@@ -217,17 +217,24 @@ fn table_name(duel: &Duel) -> Result<String> {
     })
 }
 
-/// The sentence for a table that can come up with a row whose effects wait for the GM.
-fn suggestions(duel: &Duel) -> Result<Option<String>> {
-    let FoundTable { pack, table } = duel.strike()?.table;
-    let rows = pack.reachable_from(table).into_iter().flat_map(|table| &table.rows);
-    let (rows, name) = (rows.filter(|row| row.suggests()).count(), table_name(duel)?);
-    Ok((rows > 0).then(|| {
-        format!(
-            "These odds leave out what is only suggested, in {} of {name}. Accept it on Tables to have it counted.",
-            count(rows, "row")
-        )
-    }))
+/// A sentence for each kind of effect that a table can come up with, and that no odds count.
+fn left_out(duel: &Duel) -> Result<Vec<String>> {
+    let (FoundTable { pack, table }, name) = (duel.strike()?.table, table_name(duel)?);
+    let rows: Vec<&Row> = pack.reachable_from(table).into_iter().flat_map(|table| &table.rows).collect();
+    let sentence = |has: fn(&Row) -> bool, what: &str, advice: &str| {
+        let rows = rows.iter().filter(|row| has(row)).count();
+        (rows > 0).then(|| format!("These odds leave out {what}, in {} of {name}.{advice}", count(rows, "row")))
+    };
+    let suggested = sentence(Row::suggests, "what is only suggested", " Accept it on Tables to have it counted.");
+    Ok(suggested.into_iter().chain(sentence(awaits_an_action, "what happens whenever the victim acts", "")).collect())
+}
+
+fn awaits_an_action(row: &Row) -> bool {
+    let mut found = false;
+    Effect::walk(&row.effects, &mut |effect| {
+        found |= matches!(&effect.deed, Deed::Trigger(trigger) if trigger.when == When::Each(Cue::Acts));
+    });
+    found
 }
 
 fn affordable_trials(schedule: Schedule, cases: usize) -> Result<u64> {

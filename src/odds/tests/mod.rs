@@ -207,6 +207,16 @@ fn a_page_is_told_the_whole_question_and_what_a_table_ignores() {
 }
 
 #[test]
+fn a_page_is_told_that_the_victim_never_acts() {
+    let mut rules = Rules::built_in();
+    let source =
+        "[tables.gut]\ndice = 1\nrows = [{ range = 1, name = 'Gut', effects = [{ when = 'acts', damage = 2 }] }]";
+    rules.add_pack("house", source).unwrap();
+    let ignored = query("gut", "0", "", 1, 3).explained(&rules).unwrap().ignored;
+    assert_eq!(ignored, ["These odds leave out what happens whenever the victim acts, in 1 row of Gut."]);
+}
+
+#[test]
 fn a_page_gets_an_estimate_where_there_are_no_exact_odds() {
     let mut rules = Rules::built_in();
     rules.add_pack("house", "tables.spiral.effects = [{ damage = 1 }, { if = 'd2 = 1', table = 'spiral' }]").unwrap();
