@@ -1,5 +1,6 @@
 //! Turns the labels that a GM has typed into a form into a pack's names, and declares the terms that the pack lacks.
 
+use super::prose::REMEDY;
 use super::terms::Terms;
 use crate::names::{self, Name, fold, key};
 use crate::pack::source::{Entry, Field};
@@ -120,6 +121,10 @@ impl<'a> Declarer<'a> {
         let cures = self.terms.pack.cures.iter();
         let labels = cures.flat_map(|(name, cure)| [(name, &cure.label), (name, &cure.help)]);
         named(typed, labels).or_else(|| {
+            // Plain words have been turned into this form, and their remedy is not declared yet.
+            if let Some(words) = typed.strip_prefix(REMEDY).and_then(|rest| rest.strip_prefix('_')) {
+                return Some(self.terms.ending(&format!("{REMEDY}:{}", words.replace('_', " "))));
+            }
             let as_cure = fold(typed).replace(' ', "-");
             self.terms.ending(&fold(typed));
             self.terms.ending(&as_cure);

@@ -24,7 +24,7 @@ pub(crate) fn read_words(words: &str, until_healed: bool, pack: &Pack) -> Result
         pack.tables.contains_key(&*id).then_some(id)
     };
     let mut reading = prose::read(None, words, &Context { find_table: &find_table, ..Context::PLAIN });
-    if reading.rules.iter().any(|rule| matches!(rule.deed, Deed::Like(_))) {
+    if reading.rules.iter().any(|rule| matches!(rule.deed, Deed::Like(..))) {
         reading = Reading::unread(words.trim());
     }
     reading.note_narration();
@@ -130,7 +130,7 @@ fn ends(rule: &Rule, terms: &mut Terms<'_>) -> Vec<String> {
     let usual: &[&str] = match &rule.deed {
         Deed::Bleed { kind: Some(_), .. } if !rule.is_timed() => &["aid", "any magic", "fight ends"],
         deed if deed.is_bleed()
-            && (ends.contains(REMEDY) || ends.contains("healed") || ends.contains("bleeding stops")) =>
+            && ends.iter().any(|end| is_remedy(end) || end == "healed" || end == "bleeding stops") =>
         {
             &["aid", "any magic"]
         }
@@ -199,6 +199,6 @@ fn deed(rule: &Rule, terms: &mut Terms<'_>) -> Entry {
         Deed::Item { item, fate } => Entry::of("item", *item).with("is", *fate),
         Deed::Heals(ends) => Entry::of("heals", Field::texts(declared(ends.iter().map(String::as_str), terms))),
         Deed::Table(id) => Entry::of("table", id.as_str()),
-        Deed::Like(_) => unreachable!("likenesses are written out before the pack is"),
+        Deed::Like(..) => unreachable!("likenesses are written out before the pack is"),
     }
 }

@@ -280,3 +280,46 @@ fn a_weapon_follows_its_table_when_that_is_renamed() {
     desk.ok("pack update mine.toml");
     assert_eq!(desk.json("status Orc")["creatures"][0]["facts"]["weapon"], "mine/slips");
 }
+
+#[test]
+fn a_wound_is_over_once_its_own_remedy_is_given_by_its_words() {
+    let desk = campaign("fifth", &["Mud: Blinded until it wipes its visor.", "Nothing."], "");
+    desk.ok("hit Brom mine --rolled roll=1");
+    desk.ok("cure Brom 'it wipes its visor'");
+    assert_eq!(open_wounds(&desk).len(), 0);
+}
+
+#[test]
+fn a_lost_action_is_one_action_however_long_the_wound_lasts() {
+    let row = "Whenever you act, make a DC 15 Constitution save or lose your action. This lasts until a long rest.";
+    let desk = campaign("fifth", &[row, "Nothing."], "");
+    desk.ok("add Orc");
+    desk.ok("hit Brom mine --rolled roll=1");
+    assert!(desk.ok("order Brom=10 Orc=5 --unrolled low").contains("loses an action"));
+    desk.ok("turn");
+    desk.ok("turn --unrolled high");
+    assert_eq!(brom(&desk)["conditions"], json!([]));
+    assert_eq!(open_wounds(&desk).len(), 1);
+    desk.ok("end-fight");
+    desk.ok("rest long");
+    assert_eq!(open_wounds(&desk).len(), 0);
+}
+
+#[test]
+fn the_players_handouts_have_no_suggestion_and_no_wound_that_was_struck_out() {
+    let desk = campaign("grievous", &["Beheading: The target dies. Trolls only sulk.", "Nothing."], "");
+    desk.ok("hit Brom mine --rolled roll=1");
+    let sheet = desk.ok("sheet Brom");
+    assert!(!sheet.contains("uggested") && sheet.matches("Trolls only sulk").count() == 1, "{sheet}");
+    assert!(desk.ok("recap").contains("Beheading"));
+    desk.ok("decline Brom");
+    assert!(!desk.ok("recap").contains("Beheading"));
+}
+
+#[test]
+fn regenerate_mends_the_wound_of_a_lost_part_that_has_a_cure_of_its_own() {
+    let desk = campaign("fifth", &["Loses an eye. Greater Restoration cures it.", "Nothing."], "--accept");
+    desk.ok("hit Brom mine --rolled roll=1");
+    desk.ok("cure Brom regenerate");
+    assert_eq!(open_wounds(&desk).len(), 0);
+}

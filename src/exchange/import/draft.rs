@@ -1,7 +1,7 @@
 //! Tables as a reader finds them: ranges and prose, before dice, links and effects are worked out.
 
 use super::report::{FaultKind, Findings};
-use crate::exchange::{pattern, prose};
+use crate::exchange::pattern;
 use crate::pack::Range;
 
 #[derive(Debug, Default)]
@@ -20,6 +20,8 @@ pub(super) struct Draft {
     pub weighted: bool,
     /// Its source applies every row that matches.
     pub overlaps_are_meant: bool,
+    /// Its rows befall whoever attacked.
+    pub is_fumbles: bool,
     pub rows: Vec<DraftRow>,
 }
 
@@ -52,10 +54,6 @@ impl Draft {
             (Some(title), Some(column)) => Some(format!("{title}: {column}")),
             (title, column) => title.clone().or(column.clone()),
         }
-    }
-
-    pub(super) fn is_fumbles(&self) -> bool {
-        prose::is_fumbles(&self.full_title().unwrap_or_default())
     }
 
     /// Adds a row that takes the next `weight` totals.

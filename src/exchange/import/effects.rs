@@ -24,18 +24,20 @@ pub(super) fn read(
         cells.chain([&mut row.text]).for_each(|text| *text = markup::without_markup(text));
     }
     name_rows(&mut draft.rows);
-    let reader = Reader::of(&draft.full_title().unwrap_or_default(), draft.rows.iter().map(|row| row.text.as_str()));
+    let (title, texts) = (draft.full_title().unwrap_or_default(), draft.rows.iter().map(|row| row.text.as_str()));
+    let reader = if draft.is_fumbles { Reader::Fumbler } else { Reader::of(&title, texts) };
     // A table with links of its own says in them, and not in its prose, what is rolled next.
     let has_links = draft.rows.iter().any(|row| !row.links.is_empty());
     let find_table = |name: &str| tables.named(name).filter(|found| !has_links && found != id);
     let context = Context { measures, reader, find_table: &find_table };
     let fields = Fields::of(&draft.rows);
     let mut readings: Vec<Reading> = draft.rows.iter().map(|row| read_row(row, &fields, tables, &context)).collect();
-    if draft.is_fumbles() {
+    if draft.is_fumbles {
         readings.iter_mut().for_each(Reading::deal_the_weapon);
     }
     let ranges: Vec<Range> = draft.rows.iter().map(|row| row.range).collect();
-    for index in prose::resolve_likenesses(&mut readings, &ranges) {
+    let names: Vec<&str> = draft.rows.iter().map(|row| row.name.as_deref().unwrap_or("")).collect();
+    for index in prose::resolve_likenesses(&mut readings, &ranges, &names) {
         let row = &draft.rows[index];
         findings.fault(
             FaultKind::MissingLink,

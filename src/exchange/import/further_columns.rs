@@ -46,7 +46,11 @@ impl Column {
             heading if is_length.is_match(heading) => Self::Phrase("Duration: "),
             _ if pattern!(r"(?i)\bstop the bleeding").is_match(cell) => Self::Phrase("Treatment: "),
             _ if pattern!(r"(?i)^end of\b").is_match(cell) => Self::Phrase("Duration: until "),
-            _ if pattern!(r"(?i)^(?:ends|lasts) (?:at|after|until|when|for)\b").is_match(cell) => Self::Phrase(""),
+            _ if pattern!(r"(?i)^(?:automatically )?(?:ends|fades|lasts) (?:at|after|until|when|for)\b")
+                .is_match(cell) =>
+            {
+                Self::Phrase("")
+            }
             _ if pattern!(r"(?i)^until\b").is_match(cell) => Self::Phrase("Duration: "),
             heading if is_stage.is_match(heading) => Self::Later,
             heading if is_test.is_match(heading) => Self::Save,

@@ -4,6 +4,8 @@ use super::draft::{Draft, DraftRow};
 use crate::exchange::pattern;
 use crate::exchange::prose::{self, Deed, ReadAs, Reading, Rule};
 
+const USUAL: [&str; 2] = ["default_mend", "any magic"];
+
 /// A row's reading, and how the wound that it leaves heals if neither it nor the pack would say.
 pub(super) struct ReadRow {
     pub reading: Reading,
@@ -12,7 +14,7 @@ pub(super) struct ReadRow {
 
 /// Settles how each row's wound heals, where the row would otherwise leave none or one that heals too soon.
 pub(super) fn wounds(draft: &Draft, readings: Vec<Reading>) -> Vec<ReadRow> {
-    let is_fumble = draft.is_fumbles();
+    let is_fumble = draft.is_fumbles;
     let read = |(row, reading): (&DraftRow, Reading)| {
         let usual = assumed_healing(row, &reading, is_fumble);
         let own = healing_of_its_effects(&reading).filter(|_| !matches!(usual, Some(["regenerate"])));
@@ -32,7 +34,7 @@ fn healing_of_its_effects(reading: &Reading) -> Option<Vec<String>> {
             .filter(|ends| is_one_note && !ends.is_empty() && ends.iter().all(is_stated));
     };
     let is_bodily = |rule: &Rule| rule.deed.is_bleed() || matches!(rule.deed, Deed::Part { .. } | Deed::Heals(_));
-    let awaits_healing = |end: &String| end == "healed" || end == "never" || prose::is_remedy(end);
+    let awaits_healing = |end: &String| end == "healed" || end == "never" || end == prose::REMEDY;
     if reading
         .rules
         .iter()
@@ -53,6 +55,9 @@ fn healing_of_its_effects(reading: &Reading) -> Option<Vec<String>> {
     } else if first.until.iter().any(|end| end.contains("save")) {
         // A wound has no save of its own, and saves are rolled until the fight ends.
         Some(vec!["fight ends".into()])
+    } else if first.until.iter().all(|end| prose::is_remedy(end)) {
+        // The GM may never call it.
+        Some(first.until.iter().cloned().chain(USUAL.map(String::from)).collect())
     } else {
         Some(first.until.clone())
     }
@@ -88,10 +93,8 @@ fn assumed_healing(row: &DraftRow, reading: &Reading, is_fumble: bool) -> Option
         () if is_fumble && is_only_states => &["fight ends"],
         () if any(|rule| rule.deed.lasts() && !rule.suggested) || !(is_only_words || has_note) => return None,
         () if says(pattern!(r"(?i)\b(?:permanent|forever\b|for life\b)")) => &["never"],
-        () if says(pattern!(r"(?i)\b(?:heal|cure|day|week|month|rest\b)")) || any(|rule| rule.deed.lasts()) => {
-            &["default_mend", "any magic"]
-        }
-        () if is_only_words && !is_fumble => &["default_mend", "any magic"],
+        () if says(pattern!(r"(?i)\b(?:heal|cure|day|week|month|rest\b)")) || any(|rule| rule.deed.lasts()) => &USUAL,
+        () if is_only_words && !is_fumble => &USUAL,
         () => &["fight ends"],
     })
 }

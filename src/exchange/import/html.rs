@@ -191,7 +191,7 @@ impl Prose {
         match token {
             Token::StartTag(tag) => match &tag.name[..] {
                 b"br" => self.broken_by_br = self.broken_by_br.or(Some(true)),
-                b"p" | b"div" | b"li" | [b'h', b'1'..=b'6'] => self.broken_by_br = Some(false),
+                name if is_block(name) => self.broken_by_br = Some(false),
                 b"b" | b"strong" => self.is_in_label = self.text.is_empty(),
                 b"script" | b"style" | b"sup" => self.is_muted = true,
                 _ => {}
@@ -200,6 +200,7 @@ impl Prose {
                 b"b" | b"strong" if std::mem::take(&mut self.is_in_label) => {
                     self.label_end = Some(self.text.trim_end().len())
                 }
+                name if is_block(name) => self.broken_by_br = Some(false),
                 b"script" | b"style" | b"sup" => self.is_muted = false,
                 _ => {}
             },
@@ -228,4 +229,9 @@ impl Prose {
         mark_label(&mut self.text, self.label_end);
         tidy(&self.text)
     }
+}
+
+/// Whether an element stands on lines of its own.
+fn is_block(name: &[u8]) -> bool {
+    matches!(name, b"p" | b"div" | b"li" | [b'h', b'1'..=b'6'])
 }

@@ -1,6 +1,6 @@
 //! The words that the inline markup of Foundry, its game systems, Roll20, 5etools and Markdown stands for.
 
-use super::draft::tidy;
+use super::draft::{tidy, tidy_cell};
 use super::html;
 use crate::exchange::pattern;
 use regex::Captures;
@@ -9,14 +9,15 @@ const ABILITIES: [&str; 6] = ["Strength", "Dexterity", "Constitution", "Intellig
 
 /// The words of a result, which may be HTML with rolls and links in it.
 pub(super) fn words(source: &str) -> String {
-    let text = if source.contains(['<', '&']) { html::plain(source) } else { super::draft::tidy_cell(source) };
-    without_markup(&text)
+    if source.contains(['<', '&']) { without_markup(&html::plain(source)) } else { without_markup(source) }
 }
 
 /// Plain text with its rolls and links in words.
 pub(super) fn without_markup(text: &str) -> String {
+    // A cell that was copied from a Markdown table keeps its line breaks as tags.
+    let text = &tidy_cell(&pattern!(r"(?i)<br ?/?>").replace_all(text, "\n"));
     if !text.contains(['[', '{', '*', '_', '`']) {
-        return tidy(text);
+        return text.clone();
     }
     let mut text = without_repeating_macros(text);
     // Tags nest: {@b {@dice 1d4}}.
@@ -122,6 +123,7 @@ mod tests {
             ("@Check[type:will|dc:20] or @Damage[2d6[fire]]", "DC 20 Will saving throw or 2d6 fire damage"),
             ("{@b {@condition blinded|PHB}}, {@dc 12}, {@damage 2d6}", "blinded, DC 12, 2d6"),
             ("-1d4 Dexterity.<br>@UUID[Macro.abc]{-1d4 Dexterity}", "-1d4 Dexterity."),
+            ("<h2>Gash</h2><b>Double damage.</b>", "Gash. Double damage."),
             ("A bad cut.<br>@UUID[Macro.abc]{1d10 damage}", "A bad cut. 1d10 damage"),
         ];
         for (source, words) in cases {

@@ -10,6 +10,7 @@ mod fantasy_grounds;
 mod fields;
 mod format;
 mod foundry;
+mod fumbles;
 mod further_columns;
 mod grid;
 mod headings;
@@ -95,6 +96,7 @@ pub(crate) fn import(files: &[File], options: ImportOptions<'_>) -> Result<Impor
     let mut findings = Findings::default();
     let mut drafts = read(files, options, &mut findings)?;
     links::join_locations(&mut drafts);
+    fumbles::mark(&mut drafts);
     let ids = links::ids(&drafts);
     let directory = links::Directory::of(&drafts, &ids);
     let measures = Measures::of(drafts.iter().flat_map(|draft| &draft.rows).map(|row| row.text.as_str()));

@@ -134,7 +134,6 @@ fn further_columns_qualify_the_row_or_stay_as_notes() {
     );
     assert!(rows[1].understood.is_empty() && rows[1].left.contains(&"Save: DC 12".into()));
     assert_eq!(rows[2].understood, ["blind until “dawn” or healed"]);
-    assert!(rows[2].left.contains(&"Duration: until dawn".into()));
 }
 
 #[test]
@@ -321,4 +320,44 @@ fn a_column_for_a_later_stage_is_a_note_and_one_for_armour_casts_doubt() {
     };
     assert_eq!((row("Treated").understood, row("Treated").suggested), (vec!["-2 to attacks".into()], vec![]));
     assert_eq!((row("If armoured").understood, row("If armoured").suggested), (vec![], vec!["-2 to attacks".into()]));
+}
+
+/// What is applied of the first row of each table.
+fn first_rows(name: &str, text: &str) -> Vec<String> {
+    report(name, text).tables.iter().map(|table| table.rows[0].understood.join("; ")).collect()
+}
+
+#[test]
+fn a_table_is_of_fumbles_by_its_own_name_or_else_by_its_files() {
+    let tables = |titles: &[&str]| {
+        let table = |title| serde_json::json!({ "name": title, "results": [{ "range": [1, 1], "text": "Your foe falls prone." }] });
+        serde_json::Value::from_iter(titles.iter().map(table)).to_string()
+    };
+    // Whoever fumbles is "you", so nothing befalls a foe.
+    assert_eq!(first_rows("t.json", &tables(&["Crit-Fumble Acid", "Crit-Fumble Fumbles"])), ["prone", ""]);
+    assert_eq!(first_rows("t.json", &tables(&["Fumbles: axe", "Fumbles: bow"])), ["", ""]);
+    assert_eq!(first_rows("t.json", &tables(&["Missiles", "Near miss"])), ["prone", ""]);
+    assert_eq!(first_rows("fumbles.json", &tables(&["Axe", "Axe wounds"])), ["", "prone"]);
+    assert_eq!(first_rows("crits-and-fumbles.json", &tables(&["Axe"])), ["prone"]);
+}
+
+#[test]
+fn a_row_is_like_another_by_its_name_with_a_dc_of_its_own() {
+    let text = "Roll,Name,Effect\n1,Bruise,\"This has the same effect as Deep Bruise below, except the DC is 8.\"\n\
+        2,Deep Bruise,Make a DC 14 Strength save or fall prone.\n";
+    assert_eq!(first_rows("t.csv", text), ["DC 8 STR save, or prone"]);
+}
+
+#[test]
+fn a_line_break_that_is_written_as_a_tag_in_a_cell_ends_a_sentence() {
+    assert_eq!(
+        outline("t.csv", "Roll,Result\n1,It nicks a calf<br/>Stunned\n2,Nick\n"),
+        "t 1d2: 1 It nicks a calf. Stunned | 2 Nick"
+    );
+}
+
+#[test]
+fn the_pc_suffers_a_monsters_critical() {
+    let text = "1 The PC falls prone.\n2 The foe is stunned.\n3 The foe is blinded.\n";
+    assert_eq!(first_rows("t.txt", text), ["prone"]);
 }

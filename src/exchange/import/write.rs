@@ -25,7 +25,7 @@ fn table(Table { draft, roll, readings, .. }: &Table, terms: &mut Terms<'_>) -> 
     let mut table = Entry::of("title", draft.full_title().unwrap_or_default()).with("dice", roll.dice.to_string());
     let flags = [("overlaps", roll.overlaps), ("spare_rows", roll.spare_rows)];
     table.extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| (flag.into(), true.into())));
-    if draft.is_fumbles() {
+    if draft.is_fumbles {
         // Whoever fumbled takes none of its own weapon's damage, unless a row says so.
         table.set("critical", false);
         table.set("effects", vec![Entry::of("multiply", 0)]);

@@ -1,5 +1,6 @@
 //! Writes out the rows that say "as 12 above".
 
+use super::rule::Model;
 use super::{Deed, ReadAs, Reading};
 use crate::pack::Range;
 use std::collections::HashMap;
@@ -9,8 +10,14 @@ const LONGEST_CHAIN: usize = 8;
 /// A row that has gathered more effects and notes than this is not copied again.
 const LARGEST_MODEL: usize = 32;
 
-/// Replaces each likeness with the effects of its model. Returns the rows whose model is not in the table.
-pub(in crate::exchange) fn resolve_likenesses(readings: &mut [Reading], ranges: &[Range]) -> Vec<usize> {
+/// Replaces each likeness with the effects of its model, given each row's range and name. Returns the rows whose
+/// model is not in the table.
+pub(in crate::exchange) fn resolve_likenesses(
+    readings: &mut [Reading],
+    ranges: &[Range],
+    names: &[&str],
+) -> Vec<usize> {
+    let by_name: HashMap<String, usize> = names.iter().map(|name| name.to_lowercase()).zip(0..).collect();
     let by_range: HashMap<Range, usize> =
         ranges.iter().enumerate().rev().map(|(index, &range)| (range, index)).collect();
     let mut by_start: Vec<usize> = (0..ranges.len()).collect();
@@ -24,8 +31,9 @@ pub(in crate::exchange) fn resolve_likenesses(readings: &mut [Reading], ranges: 
     for _ in 0..LONGEST_CHAIN {
         for index in 0..readings.len() {
             let model = match likeness(&readings[index]) {
-                Some(Some(range)) => by_range.get(&range).copied().or_else(|| holding(range, index)),
-                Some(None) => index.checked_sub(1),
+                Some(Model::Named(name)) => by_name.get(&name.to_lowercase()).copied(),
+                Some(&Model::At(range)) => by_range.get(&range).copied().or_else(|| holding(range, index)),
+                Some(Model::Before) => index.checked_sub(1),
                 None => None,
             };
             let is_ready = |model: &&Reading| {
@@ -39,12 +47,12 @@ pub(in crate::exchange) fn resolve_likenesses(readings: &mut [Reading], ranges: 
     (0..readings.len()).filter(|&index| likeness(&readings[index]).is_some()).collect()
 }
 
-fn likeness(reading: &Reading) -> Option<Option<Range>> {
-    reading.rules.iter().find_map(|rule| if let Deed::Like(range) = rule.deed { Some(range) } else { None })
+fn likeness(reading: &Reading) -> Option<&Model> {
+    reading.rules.iter().find_map(|rule| if let Deed::Like(model, _) = &rule.deed { Some(model) } else { None })
 }
 
 fn copy(mut model: Reading, row: &mut Reading) {
-    if let Some(place) = row.rules.iter().position(|rule| matches!(rule.deed, Deed::Like(_))) {
+    if let Some(place) = row.rules.iter().position(|rule| matches!(rule.deed, Deed::Like(..))) {
         let like = row.rules.remove(place);
         // A row is like another only as far as its exceptions are known.
         let is_doubtful = like.suggested
@@ -52,6 +60,9 @@ fn copy(mut model: Reading, row: &mut Reading) {
             || like.save.is_some()
             || (row.amends && row.notes().next().is_some() && row.side.is_none());
         model.rules.iter_mut().for_each(|rule| rule.suggested |= is_doubtful);
+        if let Deed::Like(_, Some(dc)) = like.deed {
+            model.rules.iter_mut().flat_map(|rule| &mut rule.save).for_each(|(save, _)| save.dc = dc);
+        }
     }
     for rule in &mut model.rules {
         if let Deed::Part { side: side @ Some(_), .. } = &mut rule.deed {

@@ -20,7 +20,7 @@ pub(super) use likeness::resolve_likenesses;
 pub(crate) use reading::ReadAs;
 pub(super) use reading::{Passage, Reading};
 pub(super) use rule::{Deed, Guard, Outcome, REMEDY, Rule, is_length, is_remedy};
-pub(super) use voice::{Measures, Reader, Turn, is_fumbles};
+pub(super) use voice::{Measures, Reader, Turn};
 
 use meaning::{Clause, Joint, RowContext};
 use parser::Matches;

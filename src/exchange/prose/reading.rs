@@ -65,7 +65,7 @@ impl Reading {
 
     /// Offers the effects among `rules` that it lacks.
     pub(in crate::exchange) fn suggest(&mut self, mut rules: Vec<Rule>) {
-        rules.retain(|rule| !matches!(rule.deed, Deed::Like(_)));
+        rules.retain(|rule| !matches!(rule.deed, Deed::Like(..)));
         rules.retain(|rule| !self.rules.iter().any(|own| own.restates(rule)));
         self.rules.extend(rules.into_iter().map(|rule| Rule { suggested: rule.deed.can_be_suggested(), ..rule }));
     }
@@ -94,10 +94,11 @@ impl Reading {
             treated.for_each(|rule| rule.until = vec!["healed".into()]);
         }
         cures.retain(|cure| tokens(cure).has("restores_a_part"));
-        for rule in
-            self.rules.iter_mut().filter(|rule| rule.deed.is_loss() && rule.until.is_empty() && !cures.is_empty())
-        {
-            rule.until = [&cures[..], &["regenerate".into()]].concat();
+        let is_restored = |rule: &Rule| rule.deed.is_loss() && rule.until.is_empty() && !cures.is_empty();
+        if self.rules.iter().any(is_restored) {
+            let until = [&cures[..], &["regenerate".into()]].concat();
+            self.rules.iter_mut().filter(|rule| is_restored(rule)).for_each(|rule| rule.until.clone_from(&until));
+            self.heal_with(vec!["regenerate".into()]);
         }
     }
 
@@ -149,8 +150,7 @@ impl Reading {
 pub(super) fn without_repeats(rules: Vec<Rule>) -> Vec<Rule> {
     let mut kept: Vec<Rule> = Vec::new();
     for rule in rules {
-        let is_figure = rule.deed.is_penalty()
-            || matches!(rule.deed, Deed::Damage { .. } | Deed::Bleed { .. } | Deed::Weapon("die"));
+        let is_figure = rule.deed.adds_up();
         let is_same = |other: &&mut Rule| {
             other.restates(&rule) && (!is_figure || matches!(other.deed, Deed::GradedBleed(_) | Deed::Condition { .. }))
         };

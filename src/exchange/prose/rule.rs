@@ -82,8 +82,16 @@ pub(in crate::exchange) enum Deed {
     Heals(Vec<String>),
     /// Rolls the table with this id.
     Table(String),
-    /// Does what another row does: the one with this range, or else the one before.
-    Like(Option<Range>),
+    /// Does what another row does, with any other DC for its saves.
+    Like(Model, Option<u8>),
+}
+
+/// The row that another is like.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::exchange) enum Model {
+    Before,
+    At(Range),
+    Named(String),
 }
 
 /// A test in the pack format's words, and whether it must hold or fail.
@@ -211,6 +219,11 @@ impl Deed {
 
     pub(super) fn is_penalty(&self) -> bool {
         matches!(self, Self::StatBy { .. } | Self::StatTimes { .. } | Self::Modifier { .. } | Self::MaxHp { .. })
+    }
+
+    /// Whether two of it come to more than one.
+    pub(super) fn adds_up(&self) -> bool {
+        self.is_penalty() || matches!(self, Self::Damage { .. } | Self::Bleed { .. } | Self::Weapon("die"))
     }
 
     pub(in crate::exchange) fn is_bleed(&self) -> bool {

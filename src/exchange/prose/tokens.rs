@@ -27,7 +27,7 @@ const TERMS: &str = "additional advantage bleeding bludgeoning condition conscio
 
 pub(super) fn tokens(text: &str) -> Vec<Token> {
     let lexeme = pattern!(
-        r"(?ix) \b(?:vs|approx|immed|e\.g|i\.e|h\.p)\b\.? | ft\.(?-i:\ [a-z])? | \[[-+]\] | \d*\ ?[∑∏π∫]+
+        r"(?ix) \b(?:vs|approx|immed|temp|e\.g|i\.e|h\.p)\b\.? | ft\.(?-i:\ [a-z])? | \[[-+]\] | \d*\ ?[∑∏π∫]+
         | \d[-\ ]in[-\ ]\d+\b | \d+(?:[-–−]|\ to\ )\d+\b | \b\d/\d\b
         | [-+–−]?(?:\d+\+)?(?:\d+|\b)d\d+ (?:(?:[-+]|\ ?\+\ )\d*d?\d+\b)* (?:\ ?[x×*]\ ?\d+|/[2-4]\b)?
         | (?:[-+–−]|minus\ )?\d+(?:[.,]\d+)?(?:%|\ percent)? | \p{L}+(?:-\p{L}+)* | ['’](?:s|t|re|ll|ve)\b | \S"

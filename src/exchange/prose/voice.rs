@@ -79,9 +79,6 @@ impl Measures {
 
 impl Reader {
     pub(in crate::exchange) fn of<'a>(title: &str, rows: impl Iterator<Item = &'a str>) -> Self {
-        if is_fumbles(title) {
-            return Self::Fumbler;
-        }
         let (mut foes, mut own, mut all) = (0, 0, 0);
         for row in rows {
             all += 1;
@@ -103,6 +100,8 @@ impl Reader {
         match self {
             Self::Sufferer if pattern!(r"(?i)^(?:the )?target\b").is_match(row) => (Who::Victim, Who::Victim),
             Self::Fumbler | Self::Sufferer => (Who::Victim, Who::Other),
+            // A table of monsters' criticals speaks of "the PC".
+            Self::Striker if row.contains("PC") && !names_a_foe(row) => (Who::Victim, Who::Victim),
             Self::Striker => (Who::Attacker, Who::Victim),
             Self::Either if names_a_foe(row) || (is_struck && pattern!(r"(?i)\byou").is_match(row)) => {
                 (Who::Attacker, Who::Victim)
@@ -110,10 +109,6 @@ impl Reader {
             Self::Either => (Who::Victim, Who::Victim),
         }
     }
-}
-
-pub(in crate::exchange) fn is_fumbles(title: &str) -> bool {
-    pattern!(r"(?i)fumble|mishap|\bmiss|\bfail(?:ure)?s?\b|botch").is_match(title)
 }
 
 /// Whether a row speaks of someone other than "you" as the one who is struck.

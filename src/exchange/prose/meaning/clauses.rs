@@ -82,7 +82,10 @@ impl RowContext<'_> {
             return (length, Vec::new());
         }
         let island_at = |start: usize| {
-            let fits = |tree: &Tree<'_>| is_telling(tree) || joint == Joint::None && tree.has("late_end");
+            let is_cut_short = |tree: &Tree<'_>| tree.has("own_state") && !ends_at(tokens, start + tree.tokens.len());
+            let fits = |tree: &Tree<'_>| {
+                is_telling(tree) && !is_cut_short(tree) || joint == Joint::None && tree.has("late_end")
+            };
             Some((start, self.longest(&tokens[start..], "island", fits).filter(|(_, phrases)| !phrases.is_empty())?))
         };
         let last_start = (0..length).find(|&start| tokens[start..].starts("barrier")).unwrap_or(length - 1);
@@ -109,7 +112,7 @@ fn is_telling(island: &Tree<'_>) -> bool {
     let has_any = |rules: &str| rules.split(' ').any(|rule| statement.has(rule));
     let is_vague = (statement.tokens.starts("amount") && !statement.has("harmed"))
         || has_any("nothing another_row full_damage own_adjective")
-        || (statement.has("modifier") && !has_any("targets stat own_rolls ending"))
+        || (statement.has("modifier") && !has_any("targets stat own_rolls"))
         || (statement.has("dies") && !has_any("subject delay"));
     let is_specific = has_any("ending helper subject weapon item lost_turns edge harmed share_left share strikes");
     !is_vague && (is_specific || statement.tokens.has("numeral"))

@@ -1,7 +1,7 @@
 //! The effects that a statement's parse stands for.
 
 use super::super::parser::{Matches, Tree};
-use super::super::rule::{Deed, Rule};
+use super::super::rule::{Deed, Model, Rule};
 use super::super::voice::Who;
 use super::quantities::{figure, figure_of, negative};
 use super::{RowContext, Statement, Verb};
@@ -30,7 +30,7 @@ impl RowContext<'_> {
             _ => Verb::None,
         };
         let is_for_the_victim = |rule: &Rule| {
-            matches!(rule.deed, Deed::Table(_) | Deed::Like(_) | Deed::Heals(_) | Deed::Item { item: "it", .. })
+            matches!(rule.deed, Deed::Table(_) | Deed::Like(..) | Deed::Heals(_) | Deed::Item { item: "it", .. })
         };
         let owner = rules.iter().any(is_for_the_victim).then_some(Who::Victim).or(owner);
         Some(Statement { rules, subject: subject.map(|subject| self.who(subject)), owner, verb })
@@ -117,20 +117,21 @@ impl RowContext<'_> {
             "modifier" | "exposed" => return self.modifiers(tree),
             "heals" => Deed::Heals(self.healers(tree)?),
             "another_table" => Deed::Table((self.find_table)(&self.quote(tree.find("table_name")?))?),
-            "another_row" => Deed::Like(match tree.find("row_number") {
-                Some(row) => {
-                    let (low, high) =
-                        row.tokens[0].range().or(row.tokens[0].word.parse().ok().map(|total| (total, total)))?;
-                    Some(Range::from(i64::from(low)..=i64::from(high)))
-                }
-                None => None,
-            }),
+            "another_row" => Deed::Like(self.model(tree)?, super::dc(tree)),
             _ => return Some(tree.parts.iter().map(|part| self.rules(part)).collect::<Option<Vec<_>>>()?.concat()),
         };
         Some(vec![Rule {
             suggested: ["own_rule", "hindrance", "timed_words", "named_state", "ranked_state"].contains(&tree.rule),
             ..deed.into()
         }])
+    }
+
+    fn model(&self, tree: &Tree<'_>) -> Option<Model> {
+        let Some(row) = tree.find("row_number").map(|row| &row.tokens[0]) else {
+            return Some(tree.find("row_name").map_or(Model::Before, |name| Model::Named(self.quote(name))));
+        };
+        let (low, high) = row.range().or(row.word.parse().ok().map(|total| (total, total)))?;
+        Some(Model::At(Range::from(i64::from(low)..=i64::from(high))))
     }
 
     /// "Frightened 2" is a level, and "stun 2" a count of rounds.

@@ -191,8 +191,11 @@ impl RowContext<'_> {
 /// None, unless it is a save with one ability and a plain DC.
 fn save(tree: &Tree<'_>) -> Option<Save> {
     let [ability] = tree.find("save").filter(|save| !save.has("check"))?.all("save_ability")[..] else { return None };
-    let dc = tree.find("dc")?.find("number")?.tokens[0].word.parse().ok().filter(|dc| (1..=50).contains(dc))?;
-    Some(Save { ability: ability.value, dc, when: tree.value_of("occasion") })
+    Some(Save { ability: ability.value, dc: dc(tree)?, when: tree.value_of("occasion") })
+}
+
+fn dc(tree: &Tree<'_>) -> Option<u8> {
+    tree.find("dc")?.find("number")?.tokens[0].word.parse().ok().filter(|dc| (1..=50).contains(dc))
 }
 
 fn save_ends(tree: &Tree<'_>) -> String {

@@ -74,6 +74,7 @@ impl<'a> Row<'a> {
         let has_cases = || self.clauses[self.at + 1..].iter().any(|clause| clause.tokens.starts("case_of_a_roll"));
         if tokens.starts("own_roll_follows") && !tokens.has("usual_roll") {
             self.so_far.trust = self.so_far.trust.max(if has_cases() { Trust::None } else { Trust::Suggested });
+            self.sentence.trust = self.sentence.trust.max(self.so_far.trust);
         } else if tokens.has("doubt_follows") {
             (self.so_far.trust, self.so_far.save) = (self.so_far.trust.max(Trust::Suggested), None);
         }
@@ -114,7 +115,7 @@ impl<'a> Row<'a> {
     /// Words about time may be the length of an effect that has none.
     fn doubt_length(&mut self) {
         let (tokens, first) = (self.clause().tokens, self.sentence.first_claim);
-        if tokens.has("time") {
+        if tokens.has("time") && !tokens.starts("own_occasion") {
             let first = if tokens.has("comment_on_time") { 0 } else { first };
             self.doubt(first, Trust::Suggested, Rule::is_open_ended);
             // A length that cannot be read is left for the GM to call.
@@ -153,11 +154,16 @@ impl<'a> Row<'a> {
         } else if joint == Joint::And && tokens.starts("amount") && tokens.has("rate") {
             // "Loses 1 HP and 1 Stamina each round".
             self.doubt(last, Trust::None, |rule| rule.deed.is_damage());
+        } else if matches!(joint, Joint::Comma | Joint::And) && tokens.starts("narrows_rolls") {
+            self.doubt(last, Trust::None, |rule| matches!(rule.deed, Deed::Modifier { .. }));
         } else if tokens.has("comparison") {
             self.doubt(last, Trust::None, |rule| matches!(rule.deed, Deed::Multiply { .. }));
         } else if tokens.starts("proviso") && joint != Joint::And {
             let put_off = self.claims[last..].iter_mut().filter(|claim| claim.rule.after.is_some());
             put_off.for_each(|claim| claim.rule.until.push(REMEDY.into()));
+            // "Dies when his Strength is gone" and "2 damage if moved" are about some later day.
+            let is_later = tokens[0].word.starts_with("when") || tokens.starts("if_disturbed");
+            self.doubt(last, Trust::None, |rule| is_later && (rule.is_grave() || rule.deed.is_damage()));
             self.doubt(first, Trust::Suggested, |_| true);
         } else if tokens[1..].has("proviso") {
             self.doubt(first, Trust::Suggested, |rule| !rule.deed.is_damage() || joint != Joint::And);

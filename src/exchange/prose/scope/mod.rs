@@ -10,8 +10,8 @@ mod timing;
 
 use super::meaning::{Clause, Joint, Phrase, RowContext, Statement, Verb};
 use super::parser::Matches;
-use super::rule::{Deed, Guard, Outcome, Rule, Save, is_remedy};
-use super::voice::Who;
+use super::rule::{Deed, Guard, Outcome, Rule, Save};
+use super::voice::{Reader, Who};
 use super::{REMEDY, ReadAs};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -143,6 +143,8 @@ impl<'a> Row<'a> {
         let first_claim = self.sentence.first_claim;
         match phrases[place].clone() {
             Phrase::Effect(statement) => self.effect(statement),
+            // In "blinded, or roll again, if it has no helm", the test is about the words that were not understood.
+            Phrase::If(_) if looks_back && place == 0 && self.unparsed_before().is_some() => self.question(true),
             Phrase::If(guard) if looks_back && first_claim < self.claims.len() => {
                 self.guard_earlier(guard, self.reach_of_closing_test())
             }
@@ -203,9 +205,20 @@ impl<'a> Row<'a> {
                 [own, self.as_part_of_unparsed(&statement, &rule), self.time(&mut rule), self.in_context(&mut rule)];
             (rule.on_attacker, rule.guard, rule.save) =
                 (who == Who::Attacker, self.sentence.guard.clone(), self.sentence.save);
-            self.claims.push(Claim { rule, clause: self.at, trust: doubts.into_iter().fold(trust, Trust::max) });
+            let claim = Claim { rule, clause: self.at, trust: doubts.into_iter().fold(trust, Trust::max) };
+            self.claims.extend((!self.repeats(&claim)).then_some(claim));
         }
         self.share_ends(first, statement.subject.is_some());
+    }
+
+    /// Whether it only gives a figure of an earlier sentence again, as a Damage column or an export may.
+    fn repeats(&self, Claim { rule, trust, .. }: &Claim) -> bool {
+        let is_same = |earlier: &Claim| {
+            let until = if earlier.rule.until.is_empty() { Vec::new() } else { rule.until.clone() };
+            earlier.trust <= *trust && earlier.rule == Rule { until, ..rule.clone() }
+        };
+        let earlier = &self.claims[..self.sentence.first_claim];
+        rule.deed.adds_up() && !self.clause().tokens.has("on_top") && earlier.iter().any(is_same)
     }
 
     /// In "The blow stuns it. It is dazed for a round", the second sentence says what the first amounts to.
@@ -250,6 +263,8 @@ impl<'a> Row<'a> {
                 let named = self.clauses.iter().find_map(|clause| clause.tokens.each("damage_type").next());
                 *kind = named.map(|named| named.value).filter(|kind| ["poison", "acid", "fire", "cold"].contains(kind));
             }
+            // A fumble has no damage for one more die to add to.
+            Deed::Weapon("die") if self.context.reader == Reader::Fumbler => return Trust::None,
             // "The hook that replaces your hand deals 1d4 damage", "Strike again. -4 to hit".
             Deed::Damage { .. } if any_has(&self.clauses[..=self.at], "new_weapon") => return Trust::None,
             Deed::Modifier { .. } if rule.until.is_empty() && any_has(&self.clauses[..self.at], "further_attack") => {
@@ -280,7 +295,7 @@ impl<'a> Row<'a> {
     fn finish(self) -> (Vec<Rule>, Vec<ReadAs>) {
         let Self { mut claims, mut marks, .. } = self;
         let needs_the_gm =
-            |claim: &&Claim| claim.trust == Trust::None || claim.rule.until.iter().any(|end| is_remedy(end));
+            |claim: &&Claim| claim.trust == Trust::None || claim.rule.until.iter().any(|end| end == REMEDY);
         claims.iter().filter(needs_the_gm).for_each(|claim| marks[claim.clause] = ReadAs::Note);
         // Description that has cast doubt on an effect is more than narration.
         if !marks.contains(&ReadAs::Note) && claims.iter().any(|claim| claim.trust == Trust::Suggested) {

@@ -15,6 +15,7 @@ impl Row<'_> {
         let is_of_the_blow = is_weapon && self.context.foe != Who::Other && self.clause().joint == Joint::Stop;
         let named = self.so_far.named.filter(|_| !is_of_the_blow);
         let is_damage = statement.rules.iter().all(|rule| rule.deed.is_damage());
+        let is_harm = |rule: &Rule| matches!(rule.deed, Deed::Part { .. });
         let who = match (statement.verb, statement.owner, subject) {
             // "The foe deals double damage" is about some later blow.
             (Verb::Inflicts, None, _)
@@ -31,6 +32,8 @@ impl Row<'_> {
             (_, Some(owner), _) => self.resolve(owner),
             // "You hit home, +5 damage."
             (Verb::None, None, Some(Who::Attacker)) if is_damage && statement.subject.is_none() => Who::Victim,
+            // "You sever two fingers."
+            (Verb::None, None, Some(Who::Attacker)) if statement.rules.iter().all(is_harm) => Who::Victim,
             (_, None, Some(subject)) => subject,
             (_, None, None) if self.context.you == Who::Attacker && statement.rules.iter().all(is_strikers_gain) => {
                 Who::Attacker

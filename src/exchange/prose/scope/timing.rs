@@ -2,7 +2,7 @@
 
 use super::super::meaning::Joint;
 use super::super::parser::Matches;
-use super::super::rule::{Deed, Rule, is_length, is_remedy};
+use super::super::rule::{Deed, REMEDY, Rule, is_length};
 use super::{Claim, Row, Trust};
 
 impl Row<'_> {
@@ -54,6 +54,7 @@ impl Row<'_> {
             let takes = |Claim { rule, .. }: &&mut Claim| {
                 rule.is_open_ended()
                     && (rule.on_attacker, &rule.guard, rule.save) == (own.on_attacker, &own.guard, own.save)
+                    && !(has_subject && matches!(rule.deed, Deed::MaxHp { .. }))
                     && (!is_stun(&own) || matches!(rule.deed, Deed::Condition { .. }))
             };
             for claim in earlier.iter_mut().rev().take_while(is_listed).filter(takes) {
@@ -76,6 +77,10 @@ impl Row<'_> {
     /// "Bleeds 2 HP per round (3 rounds)": an end on its own belongs to the clause before, and to its list.
     pub(super) fn end_last(&mut self, ends: &[String]) {
         let first = self.last_clause();
+        if self.claims[first..].iter().any(|claim| claim.rule.recurs()) {
+            self.end_wound(ends);
+            return;
+        }
         let lasting = self.claims[first..].iter_mut().filter(|claim| claim.rule.can_end());
         if lasting.map(|claim| claim.rule.until.extend_from_slice(ends)).count() == 0 {
             self.note();
@@ -107,7 +112,7 @@ impl Row<'_> {
 
     /// "This lasts 3 rounds" ends whatever has no end yet. A save or a cure also ends what is timed.
     pub(super) fn end_all(&mut self, only: Option<Rule>, ends: &[String]) {
-        let fits = |rule: &Rule| only.as_ref().is_none_or(|only| only.restates(rule));
+        let fits = |rule: &Rule| !rule.recurs() && only.as_ref().is_none_or(|only| only.restates(rule));
         let is_event = !ends.iter().any(|end| is_length(end));
         let untimed = |rule: &Rule| rule.is_open_ended() || rule.can_be_timed() && rule.deed.is_bleed();
         let lasting = |rule: &Rule| rule.deed.lasts() && !rule.deed.is_loss() && (is_event || !rule.is_timed());
@@ -127,7 +132,7 @@ impl Row<'_> {
         };
         let rules = self.claims.iter_mut().map(|claim| &mut claim.rule);
         rules.filter(|rule| fits(rule) && takes(rule)).for_each(|rule| rule.until.extend_from_slice(ends));
-        if ends.iter().any(|end| is_remedy(end)) {
+        if ends.iter().any(|end| end == REMEDY) {
             self.note();
         }
     }
