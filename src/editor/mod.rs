@@ -5,6 +5,7 @@
 mod chances;
 mod layers;
 mod loose_row;
+mod passing;
 mod rows;
 mod suggestions;
 mod tables;
@@ -136,7 +137,14 @@ impl<'a> Editor<'a> {
         let source = self.has_rules().then(|| self.source.to_string());
         let mut rules = self.rules.clone();
         source.iter().try_for_each(|source| rules.put_pack(&self.id, source)).map_err(without_lines)?;
-        Ok(Edited { id: self.id, source, rules, change, remarks: self.remarks })
+        let mut edited = Edited { id: self.id, source, rules, change, remarks: self.remarks };
+        let written = edited.row().zip(edited.table());
+        if written.is_some_and(|(row, (pack, table))| passing::ends_too_soon(&table.rows[row], pack)) {
+            let remark = "This row leaves nothing lasting, so an effect that lasts until it heals will not happen. \
+                Give that effect a length, or change “Heals in or with”";
+            edited.remarks.push(remark.into());
+        }
+        Ok(edited)
     }
 
     pub(crate) fn table(&self, id: &str) -> Result<&'a Table> {

@@ -303,6 +303,29 @@ fn effects_that_were_read_from_words_need_nothing_but_their_own_keys() {
 }
 
 #[test]
+fn the_form_for_an_end_in_the_gms_own_words_can_be_saved() {
+    let rules = with_pack(BRAWL);
+    let effects =
+        crate::exchange::read_words("Deaf until it shakes its head.", false, rules.ruling_for("own")).unwrap().effects;
+    let edited = edit(&rules, "own/fist", put(0, 1, json!({ "range": "1-4", "effects": effects })));
+    assert!(edited.table().unwrap().0.cures.values().any(|cure| &*cure.label == "“it shakes its head”"));
+}
+
+#[test]
+fn an_effect_that_would_end_with_a_passing_wound_is_pointed_out() {
+    let warns = |effect: Value| {
+        let keys = json!({ "range": "1-4", "heals": "at once", "effects": [effect] });
+        edit(&with_pack(BRAWL), "own/fist", put(0, 1, keys))
+            .remarks
+            .iter()
+            .any(|remark| remark.contains("nothing lasting"))
+    };
+    assert!(warns(json!({ "modifier": "attack", "by": -2 })));
+    assert!(!warns(json!({ "modifier": "attack", "by": -2, "for": "1 minute" })));
+    assert!(!warns(json!({ "condition": "prone" })));
+}
+
+#[test]
 fn accepting_a_row_changes_only_its_suggestions() {
     let source = BRAWL.replace("{ damage = 1 }", "{ dies = true, suggested = true }").replace("like = \"1-4\"\n", "");
     let source = source.replace("{ table = \"teeth\" }", "{ if = \"pc\", then = [{ hp = 0, suggested = true }] }");

@@ -1,0 +1,22 @@
+//! Notices a row whose wound heals at once, and would take with it an effect that was meant to last.
+
+use crate::effect::{Cue, Deed, Effect, Ending};
+use crate::pack::{Pack, Row};
+
+pub(super) fn ends_too_soon(row: &Row, pack: &Pack) -> bool {
+    let is_passing = |effect: &Effect| matches!(&effect.deed, Deed::Heals(heals) if heals.until == [Ending::at_once()]);
+    let has_no_usual_end = |effect: &Effect| {
+        let Deed::Condition { names, .. } = &effect.deed else {
+            return matches!(
+                effect.deed,
+                Deed::Stat { .. } | Deed::Modifier { .. } | Deed::RollChange { .. } | Deed::Trigger(_)
+            );
+        };
+        names.iter().any(|name| pack.conditions.get(name).is_some_and(|condition| condition.until.is_none()))
+    };
+    let ends_with_wound = |effect: &Effect| match &effect.until {
+        Some(until) => until.contains(&Ending::When(vec![Cue::Healed])),
+        None => has_no_usual_end(effect),
+    };
+    row.effects.iter().any(is_passing) && row.effects.iter().any(ends_with_wound)
+}
