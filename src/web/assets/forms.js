@@ -139,7 +139,8 @@ export function resetForm(form) {
  */
 function showChosenPack(form, carriesOver) {
   const chosen = form.querySelector("[data-pack]:checked") ?? form.querySelector("[data-pack]");
-  const shown = () => /** @type {Control[]} */ ([...form.querySelectorAll("[data-for-pack] :is([data-pair], [data-carries]):enabled")]);
+  const shown = () =>
+    /** @type {Control[]} */ ([...form.querySelectorAll("[data-for-pack] :is([data-pair], [data-carries]):enabled")]);
   const before = shown();
   for (const set of /** @type {NodeListOf<HTMLFieldSetElement>} */ (form.querySelectorAll("[data-for-pack]"))) {
     set.hidden = set.disabled = set.dataset.forPack !== chosen?.getAttribute("data-pack");
