@@ -30,6 +30,7 @@ impl Column {
         let has_words = cell.contains(char::is_alphabetic);
         let is_text = pattern!(r"^(?:injury|description|penalties)$|\b(?:outcome|mechanic(?:s|al effects?)?|rules?)$");
         let is_length = pattern!(r"\b(?:duration|lasts|length|how long)\b|^(?:round|turn|minute|hour|day|week)s$");
+        let is_end = pattern!(r"\b(?:ends?|time|expir\w+|notes?)\b");
         let is_stage = pattern!(r"^(?:once |when |if )?(?:treated|stabili[sz]ed|scars?)$");
         let is_test = pattern!(r"\b(?:save|saving|dc|chance|resist|armou?r|helm)|^(?:if|unless) ");
         let is_cure =
@@ -51,7 +52,12 @@ impl Column {
             {
                 Self::Phrase("")
             }
-            _ if pattern!(r"(?i)^until\b").is_match(cell) => Self::Phrase("Duration: "),
+            heading
+                if pattern!(r"(?i)^until\b").is_match(cell)
+                    && (is_cure.is_match(heading) || is_end.is_match(heading)) =>
+            {
+                Self::Phrase("Duration: ")
+            }
             heading if is_stage.is_match(heading) => Self::Later,
             heading if is_test.is_match(heading) => Self::Save,
             heading if is_cure.is_match(heading) && has_words => Self::Remedy,

@@ -16,10 +16,12 @@ pub(super) fn words(source: &str) -> String {
 pub(super) fn without_markup(text: &str) -> String {
     // A cell that was copied from a Markdown table keeps its line breaks as tags.
     let text = &tidy_cell(&pattern!(r"(?i)<br ?/?>").replace_all(text, "\n"));
-    if !text.contains(['[', '{', '*', '_', '`']) {
+    if !text.contains(['[', '{', '*', '_', '`', '$']) {
         return text.clone();
     }
     let mut text = without_repeating_macros(text);
+    // Markdown's maths: $-10\%$.
+    text = pattern!(r"\$([-+]?\d[\dd+]*)(?:\\(%)|\\text\{([^{}]*)\})?\$").replace_all(&text, "$1$2$3").into();
     // Tags nest: {@b {@dice 1d4}}.
     for _ in 0..3 {
         text = pattern!(r"\{@(\w+) ?([^{}]*)\}").replace_all(&text, five_e_tools_tag).into();
@@ -123,6 +125,7 @@ mod tests {
             ("@Check[type:will|dc:20] or @Damage[2d6[fire]]", "DC 20 Will saving throw or 2d6 fire damage"),
             ("{@b {@condition blinded|PHB}}, {@dc 12}, {@damage 2d6}", "blinded, DC 12, 2d6"),
             ("-1d4 Dexterity.<br>@UUID[Macro.abc]{-1d4 Dexterity}", "-1d4 Dexterity."),
+            (r"$1d6$ damage, $-5\text{ HP}$, $-10\%$, $5 or $6", "1d6 damage, -5 HP, -10%, $5 or $6"),
             ("<h2>Gash</h2><b>Double damage.</b>", "Gash. Double damage."),
             ("A bad cut.<br>@UUID[Macro.abc]{1d10 damage}", "A bad cut. 1d10 damage"),
         ];

@@ -3,7 +3,7 @@
 use super::super::REMEDY;
 use super::super::meaning::{Clause, Joint, Statement, Verb};
 use super::super::parser::Matches;
-use super::super::rule::{Deed, Rule, is_length};
+use super::super::rule::{Deed, Rule, is_length, is_remedy};
 use super::super::voice::Who;
 use super::{ReadAs, Row, Trust};
 
@@ -142,6 +142,11 @@ impl<'a> Row<'a> {
         let is_adjacent = joint != Joint::Stop && self.claims.last().is_some_and(|claim| claim.clause + 1 == self.at);
         let (first, last) =
             (self.sentence.first_claim, if is_adjacent { self.last_clause() } else { self.claims.len() });
+        if joint == Joint::And {
+            // "Until you rest and eat well" has been cut short, so only the note has all of it.
+            let ends = self.claims[last..].iter_mut().flat_map(|claim| &mut claim.rule.until);
+            ends.filter(|end| is_remedy(end)).for_each(|end| *end = REMEDY.into());
+        }
         if joint == Joint::None && is_adjacent && !tokens.starts("proviso") {
             // What follows an island may say that it comes later or to another, or be the rest of its last noun.
             let is_elsewhere = tokens.has("elsewhere");

@@ -168,6 +168,7 @@ impl<'a> Row<'a> {
             Phrase::On(outcome) => self.hang_rest(outcome, place == 0),
             Phrase::Negates if self.follows_unparsed_effect() => self.note(),
             Phrase::Negates => self.hang_earlier(Outcome::Failed, self.last_list()..self.claims.len()),
+            Phrase::Until(ends) if self.is_healing_time(&ends) => _ = self.end_wound(&ends),
             Phrase::Until(ends) if first_claim == self.claims.len() && leads_on => self.sentence.ends = ends,
             Phrase::Until(ends) if first_claim == self.claims.len() => self.end_all(None, &ends),
             Phrase::Until(ends) => self.end_last(&ends),

@@ -98,6 +98,15 @@ impl Row<'_> {
         }
     }
 
+    /// "Torn Calf (12 days): ...": some days in brackets after a row's first words.
+    pub(super) fn is_healing_time(&self, ends: &[String]) -> bool {
+        let is_injury = |claim: &Claim| matches!(claim.rule.deed, Deed::Part { state: "broken", .. });
+        let is_long = |end: &String| is_length(end) && ["day", "week", "month"].iter().any(|unit| end.contains(unit));
+        (self.at, self.clause().joint) == (1, Joint::Open)
+            && self.claims.iter().all(is_injury)
+            && ends.iter().all(is_long)
+    }
+
     /// Returns whether the ends say anything of how the wound heals.
     pub(super) fn end_wound(&mut self, ends: &[String]) -> bool {
         let ends: Vec<String> = ends.iter().filter(|end| *end != "healed").cloned().collect();
