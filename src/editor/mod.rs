@@ -137,14 +137,7 @@ impl<'a> Editor<'a> {
         let source = self.has_rules().then(|| self.source.to_string());
         let mut rules = self.rules.clone();
         source.iter().try_for_each(|source| rules.put_pack(&self.id, source)).map_err(without_lines)?;
-        let mut edited = Edited { id: self.id, source, rules, change, remarks: self.remarks };
-        let written = edited.row().zip(edited.table());
-        if written.is_some_and(|(row, (pack, table))| passing::ends_too_soon(&table.rows[row], pack)) {
-            let remark = "This row leaves nothing lasting, so an effect that lasts until it heals will not happen. \
-                Give that effect a length, or change “Heals in or with”";
-            edited.remarks.push(remark.into());
-        }
-        Ok(edited)
+        Ok(Edited { id: self.id, source, rules, change, remarks: self.remarks })
     }
 
     pub(crate) fn table(&self, id: &str) -> Result<&'a Table> {
@@ -167,6 +160,15 @@ impl Edited {
     pub(crate) fn table(&self) -> Option<(&Pack, &Table)> {
         let pack = self.rules.pack(&self.id)?;
         Some((pack, pack.tables.get(&self.change.table)?))
+    }
+
+    /// What the GM should know before saving the row that was written.
+    pub(crate) fn warning(&self) -> Option<&'static str> {
+        let (row, (pack, table)) = self.row().zip(self.table())?;
+        passing::ends_too_soon(&table.rows[row], pack).then_some(
+            "This row heals at once, so an effect that lasts until it heals will not happen. \
+            Change that effect's end, or “Heals in or with”.",
+        )
     }
 
     /// The place in that table of the row that was written.

@@ -20,3 +20,17 @@ pub(super) fn ends_too_soon(row: &Row, pack: &Pack) -> bool {
     };
     row.effects.iter().any(is_passing) && row.effects.iter().any(ends_with_wound)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::pack::Rules;
+
+    #[test]
+    fn no_built_in_row_loses_an_effect() {
+        for pack in Rules::built_in().packs() {
+            for row in pack.tables.values().flat_map(|table| &table.rows) {
+                assert!(!super::ends_too_soon(row, pack), "{:?} of {}", row.name, pack.id);
+            }
+        }
+    }
+}

@@ -315,10 +315,7 @@ fn the_form_for_an_end_in_the_gms_own_words_can_be_saved() {
 fn an_effect_that_would_end_with_a_passing_wound_is_pointed_out() {
     let warns = |effect: Value| {
         let keys = json!({ "range": "1-4", "heals": "at once", "effects": [effect] });
-        edit(&with_pack(BRAWL), "own/fist", put(0, 1, keys))
-            .remarks
-            .iter()
-            .any(|remark| remark.contains("nothing lasting"))
+        edit(&with_pack(BRAWL), "own/fist", put(0, 1, keys)).warning().is_some()
     };
     assert!(warns(json!({ "modifier": "attack", "by": -2 })));
     assert!(!warns(json!({ "modifier": "attack", "by": -2, "for": "1 minute" })));

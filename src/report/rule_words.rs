@@ -295,6 +295,9 @@ impl RuleWords<'_> {
     }
 
     fn start(&self, ending: &Ending) -> String {
+        if matches!(ending, Ending::NextTurn { .. }) {
+            return format!("{} comes", self.ending(ending));
+        }
         let Ending::After(span) = ending else { return self.ending(ending) };
         let span = self.span(span);
         format!("{span} {}", if span.ends_with('s') { "pass" } else { "passes" })

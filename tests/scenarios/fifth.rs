@@ -331,3 +331,10 @@ fn one_who_bleeds_without_end_may_die_and_with_luck_never_does() {
     // Six rounds bring 0 HP, a natural 1 two failures, and the next loss the third. A 20 each round keeps her alive.
     assert_eq!(game.sheet("Ana").0["dies_in"], json!({ "soonest": 7 * 6, "latest": null }));
 }
+
+#[test]
+fn an_echo_strikes_at_the_end_of_its_victims_next_turn() {
+    let game = Game::under("fifth", &["Ana pc hp=40", "Orc hp=15"]);
+    let struck = game.after("order Orc=20 Ana=10; hit Ana thunder -d 1 --rolled injury=14; turn").hp();
+    assert_eq!(game.after("turn --unrolled high").hp(), struck - 8);
+}

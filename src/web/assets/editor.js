@@ -102,7 +102,7 @@ async function preview(form, isUntouched = false) {
   const asked = act
     ? send("parts/wound", { ...JSON.parse(act), ...woundOf(form) })
     : ask("parts/editor/preview", editOf(form));
-  /** @type {Promise<{ html: string, effects: string[] }>} */
+  /** @type {Promise<{ html: string, effects: string[], warning?: string | null }>} */
   const shown = asked.then((response) => response.json());
   const [row, words] = await Promise.allSettled([shown, readWords(form)]);
   if (own !== previews) return;
@@ -113,6 +113,7 @@ async function preview(form, isUntouched = false) {
     .querySelector("[data-fault]")
     ?.replaceChildren(row.status === "rejected" && !isUntouched ? row.reason.message : "");
   if (row.status === "rejected") return;
+  form.querySelector("[data-fault]")?.append(row.value.warning ?? "");
   form.querySelector("#draft-preview")?.replaceChildren(parse(row.value.html));
   const listed = [...(form.querySelector("[data-effects] [data-list]")?.children ?? [])];
   for (const effect of listed.filter((effect) => !isBlank(effect))) {

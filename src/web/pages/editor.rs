@@ -269,7 +269,7 @@ async fn preview(State(server): Shared, Body(editing): Body<Editing>) -> Result<
         (Edit::Row { typed, .. }, Some(row)) => row.effects.get(leading(typed)..).unwrap_or_default(),
         _ => &table.effects,
     };
-    Ok(Json(json!({ "html": html.0, "effects": headings(words, effects) })))
+    Ok(Json(json!({ "html": html.0, "effects": headings(words, effects), "warning": edited.warning() })))
 }
 
 /// Deals the row, or the whole table, to a creature that exists only for it.
