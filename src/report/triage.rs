@@ -295,7 +295,9 @@ impl Treatment {
             let regrows = (help != Help::Heals || most == Some(Help::Heals))
                 && words.pack.regrows_with(cure)
                 && creature.effects_of(wound.id).any(awaits_it);
-            let weakest = Some(help) > most || regrows;
+            // A cure that takes no magic, such as a row's own remedy, wastes nothing.
+            let is_free = creature.cures(words.rules).get(cure).is_some_and(|cure| cure.is_mundane);
+            let weakest = Some(help) > most || regrows || is_free;
             most = most.max(Some(help));
             treatments.push(Self {
                 action: "cure",

@@ -285,6 +285,7 @@ fn a_weapon_follows_its_table_when_that_is_renamed() {
 fn a_wound_is_over_once_its_own_remedy_is_given_by_its_words() {
     let desk = campaign("fifth", &["Mud: Blinded until it wipes its visor.", "Nothing."], "");
     desk.ok("hit Brom mine --rolled roll=1");
+    assert!(desk.ok("status Brom").contains("or “it wipes its visor” mends it"));
     desk.ok("cure Brom 'it wipes its visor'");
     assert_eq!(open_wounds(&desk).len(), 0);
 }
