@@ -57,7 +57,10 @@ pub(super) fn choice<'a>(
 
 /// The last critical that it dealt, then its own attacks, and then the weapon that it was given.
 fn attacks_of(attacker: &Creature, victim: &Creature, rules: &Rules) -> Vec<Attack> {
-    let last = attacker.last_blow.as_ref().map(|(table, damage)| Attack {
+    // Its table may have been renamed or removed since.
+    let last =
+        attacker.last_blow.as_ref().filter(|(table, _)| rules.find_table(table, victim.ruling_pack(rules)).is_ok());
+    let last = last.map(|(table, damage)| Attack {
         label: table_label(table),
         table: Some(table.to_string()),
         damage: damage.as_deref().map(String::from),
