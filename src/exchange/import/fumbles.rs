@@ -18,7 +18,7 @@ pub(super) fn mark(drafts: &mut [Draft]) {
 }
 
 fn names_fumbles(words: &str) -> bool {
-    pattern!(r"(?i)fumble|mishap|\bmiss(?:es)?\b|\bfail(?:ure)?s?\b|botch").is_match(words)
+    pattern!(r"(?i)fumble|mishap|misfire|\bmiss(?:es)?\b|\bfail(?:ure)?s?\b|botch").is_match(words)
 }
 
 /// How many bytes of whole words all the titles start with. One title alone shares none.

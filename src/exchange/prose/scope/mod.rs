@@ -216,7 +216,13 @@ impl<'a> Row<'a> {
     fn repeats(&self, Claim { rule, trust, .. }: &Claim) -> bool {
         let is_same = |earlier: &Claim| {
             let until = if earlier.rule.until.is_empty() { Vec::new() } else { rule.until.clone() };
-            earlier.trust <= *trust && earlier.rule == Rule { until, ..rule.clone() }
+            // What a pass does is said after the figure, so only the earlier one knows it yet.
+            let save = earlier
+                .rule
+                .save
+                .filter(|&(save, outcome)| outcome == Outcome::Halved && rule.save == Some((save, Outcome::Failed)))
+                .or(rule.save);
+            earlier.trust <= *trust && earlier.rule == Rule { until, save, ..rule.clone() }
         };
         let earlier = &self.claims[..self.sentence.first_claim];
         rule.deed.adds_up() && !self.clause().tokens.has("on_top") && earlier.iter().any(is_same)
