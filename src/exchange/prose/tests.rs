@@ -37,7 +37,10 @@ fn in_a_table_of_fumbles_it_is_the_reader_who_suffers() {
     assert_eq!(reading("Fumbles", "You slip, and your opponent gains +2 to attacks."), "NOTE");
     assert_eq!(reading("Fumbles", "Your foe has advantage on its next attack."), "NOTE");
     assert_eq!(reading("Fumbles", "Roll base damage against yourself."), "weapon damage ×1");
-    assert_eq!(reading("Misfires", "Hit Yourself: the damage is half or so."), "NOTE");
+    assert_eq!(
+        reading("Misfires", "Hit Yourself: the damage is half or so."),
+        "SUGGESTS the damage is half or so NOTE"
+    );
     assert_eq!(reading("Fumbles", "You hit yourself, dealing 1d4 damage."), "1d4 damage");
 }
 
