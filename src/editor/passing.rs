@@ -1,6 +1,6 @@
 //! Notices a row whose wound heals at once, and would take with it an effect that was meant to last.
 
-use crate::effect::{Cue, Deed, Effect, Ending};
+use crate::effect::{Ailment, Cue, Deed, Effect, Ending};
 use crate::pack::{Pack, Row};
 
 pub(super) fn ends_too_soon(row: &Row, pack: &Pack) -> bool {
@@ -12,7 +12,7 @@ pub(super) fn ends_too_soon(row: &Row, pack: &Pack) -> bool {
                 Deed::Stat { .. } | Deed::Modifier { .. } | Deed::RollChange { .. } | Deed::Trigger(_)
             );
         };
-        names.iter().any(|name| pack.conditions.get(name).is_some_and(|condition| condition.until.is_none()))
+        names.iter().any(|name| pack.usual_endings(Ailment::Condition(name)).is_none())
     };
     let ends_with_wound = |effect: &Effect| match &effect.until {
         Some(until) => until.contains(&Ending::When(vec![Cue::Healed])),

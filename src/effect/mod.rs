@@ -271,6 +271,13 @@ impl Effect {
         }
     }
 
+    /// Whether any of `effects`, or any that is nested in them, passes `test`.
+    pub(crate) fn any(effects: &[Self], test: impl Fn(&Self) -> bool) -> bool {
+        let mut found = false;
+        Self::walk(effects, &mut |effect| found = found || test(effect));
+        found
+    }
+
     /// The lists of effects inside it.
     pub(crate) fn nested(&self) -> [&[Self]; 4] {
         #[allow(unreachable_patterns, reason = "a save and a trigger are in their families too")]

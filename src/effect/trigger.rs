@@ -45,8 +45,6 @@ impl Trigger {
     }
 
     fn has_deed(&self, fits: impl Fn(&Deed) -> bool) -> bool {
-        let mut found = false;
-        Effect::walk(&self.effects, &mut |effect| found |= fits(&effect.deed));
-        found
+        Effect::any(&self.effects, |effect| fits(&effect.deed))
     }
 }

@@ -230,11 +230,8 @@ fn left_out(duel: &Duel) -> Result<Vec<String>> {
 }
 
 fn awaits_an_action(row: &Row) -> bool {
-    let mut found = false;
-    Effect::walk(&row.effects, &mut |effect| {
-        found |= matches!(&effect.deed, Deed::Trigger(trigger) if trigger.when == When::Each(Cue::Acts));
-    });
-    found
+    let when_it_acts = When::Each(Cue::Acts);
+    Effect::any(&row.effects, |effect| matches!(&effect.deed, Deed::Trigger(trigger) if trigger.when == when_it_acts))
 }
 
 fn affordable_trials(schedule: Schedule, cases: usize) -> Result<u64> {

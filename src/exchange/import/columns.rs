@@ -160,7 +160,7 @@ impl Columns {
         let mut rows: Vec<(Vec<Range>, Vec<&Record>)> = Vec::new();
         for &record in records {
             let next = rows.last().and_then(|(ranges, _)| ranges[0].high).map(|high| high + 1);
-            let end = |column: usize| ranges::parse(record.cell(column)).map(|ranges| ranges[0]);
+            let end = |column: usize| ranges::first(record.cell(column));
             let (column, ranges) = match self.totals {
                 Totals::Range(column) => (column, ranges::parse(record.cell(column))),
                 Totals::Weight(column) => {
@@ -237,7 +237,7 @@ fn totals(block: &Block, roles: &[Role], numeric: &[usize]) -> Option<Totals> {
         && block.records.windows(2).filter(joins).count() * 2 >= block.records.len();
     // Ages or prices are numbers too, but none of them takes up where another left off.
     let own: Vec<Range> =
-        block.records.iter().take(500).filter_map(|record| Some(ranges::parse(record.cell(first))?[0])).collect();
+        block.records.iter().take(500).filter_map(|record| ranges::first(record.cell(first))).collect();
     let has_steps = own.iter().any(|before| own.iter().any(|next| ranges::follows(*before, *next)));
     let is_roll = first == 0 || roles[first] != Role::Unknown || block.dice.is_some() || has_steps;
     if is_pair { Some(Totals::Between(first, first + 1)) } else { is_roll.then_some(Totals::Range(first)) }
@@ -253,8 +253,7 @@ fn tells_tables_apart(block: &Block, totals: Totals, column: usize, role: Role) 
     });
     let pairs: HashSet<(&str, &str)> = keyed.collect();
     let groups = pairs.iter().map(|pair| pair.0).collect::<HashSet<_>>().len();
-    let starts =
-        pairs.iter().map(|pair| ranges::parse(pair.1).map(|ranges| ranges[0].low)).collect::<HashSet<_>>().len();
+    let starts = pairs.iter().map(|pair| ranges::first(pair.1).map(|range| range.low)).collect::<HashSet<_>>().len();
     let rows = block.records.len();
     (role == Role::Group || column < first) && groups > 1 && groups * 2 <= rows && starts + groups - 1 <= pairs.len()
 }

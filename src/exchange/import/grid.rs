@@ -84,7 +84,7 @@ fn blocks(grid: Grid, findings: &mut Findings) -> Vec<Block> {
             between.push(record);
             continue;
         }
-        let start = |record: &Record| ranges::parse(record.cell(column)).map(|ranges| ranges[0].low);
+        let start = |record: &Record| ranges::first(record.cell(column)).map(|range| range.low);
         let restarts = |block: &Block| {
             start(&record).is_some_and(|low| {
                 block.records.iter().rev().find_map(start).is_some_and(|last| low <= last)
@@ -157,7 +157,7 @@ fn side_by_side(block: Block) -> Vec<Block> {
         };
         let records: Vec<Record> =
             block.records.iter().map(slice).filter(|record| record.filled().next().is_some()).collect();
-        let range = |record: Option<&Record>| Some(ranges::parse(record?.cell(0))?[0]);
+        let range = |record: Option<&Record>| ranges::first(record?.cell(0));
         let goes_on = |before: &&mut Block| {
             range(before.records.last()).zip(range(records.first())).is_some_and(|(a, b)| ranges::follows(a, b))
         };

@@ -66,7 +66,7 @@ fn with_ranges_on_top<'a>(lines: &[(&'a str, usize)]) -> Option<Vec<(&'a str, us
 
 /// Where a paste took a column of ranges and then the column of results, puts each range above its result.
 fn unstack(lines: &mut [(&str, usize)]) -> Result<()> {
-    let bare = |line: &(&str, usize)| Some(ranges::parse(line.0.trim())?[0]);
+    let bare = |line: &(&str, usize)| ranges::first(line.0.trim());
     let mut top = 0;
     while top < lines.len() {
         let steps = |pair: &&[(&str, usize)]| bare(&pair[0]).zip(bare(&pair[1])).is_some_and(|(a, b)| follows(a, b));
@@ -108,7 +108,7 @@ fn marks(line: &str) -> Vec<Mark> {
     let found = pattern!(r"(?:^| |[a-z]{2})(\d+(?: ?[-–—] ?\d+|\+)?)[.:]? +(?:\p{Lu}|[-+]\d|\d+d\d)")
         .captures_iter(line)
         .take(6);
-    found.filter_map(|found| Some(Mark { at: found.get(1)?.start(), range: ranges::parse(&found[1])?[0] })).collect()
+    found.filter_map(|found| Some(Mark { at: found.get(1)?.start(), range: ranges::first(&found[1])? })).collect()
 }
 
 /// Where to cut each line, if the first starts a table with a second run of ranges to the right of the first.

@@ -7,6 +7,11 @@ use unicode_normalization::UnicodeNormalization;
 
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
+/// The first range that a cell gives.
+pub(super) fn first(cell: &str) -> Option<Range> {
+    Some(parse(cell)?[0])
+}
+
 /// Reads `7`, `01-05`, `96-00`, `13+`, `1 to 3`, `<=0` or a list such as `1,8,16`. Neighbours in a list are joined.
 pub(super) fn parse(cell: &str) -> Option<Vec<Range>> {
     if cell.len() > 200 || !cell.contains(char::is_numeric) {

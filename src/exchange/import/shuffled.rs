@@ -16,11 +16,11 @@ pub(super) fn refusal(line: usize, what: &str) -> Error {
 
 /// Refuses rows that hold, among their words, the ranges of rows that are missing.
 pub(super) fn check_rows(rows: &[Record]) -> Result<()> {
-    let own: Vec<Range> = rows.iter().filter_map(|row| Some(ranges::parse(row.cell(0))?[0])).collect();
+    let own: Vec<Range> = rows.iter().filter_map(|row| ranges::first(row.cell(0))).collect();
     let Some(last) = own.iter().copied().max_by_key(|range| range.high) else { return Ok(()) };
     let inner = |row: &Record| {
         let found = pattern!(r"\S +(\d+[-–—]\d+) \pL|[.!] +(\d+) \p{Lu}").captures_iter(row.cells.last()?);
-        let found = found.filter_map(|found| Some(ranges::parse(found.get(1).or(found.get(2))?.as_str())?[0]));
+        let found = found.filter_map(|found| ranges::first(found.get(1).or(found.get(2))?.as_str()));
         Some((row.line, found.take(6).collect::<Vec<_>>()))
     };
     let mut inner =

@@ -142,9 +142,7 @@ fn leads_of_condition<'a>(name: &'a str, pack: &'a Pack) -> impl Iterator<Item =
 
 /// Whether an effect, or any that is nested in it, passes `test`.
 pub(super) fn contains(effect: &Effect, test: impl Fn(&Effect) -> bool) -> bool {
-    let mut found = false;
-    Effect::walk(std::slice::from_ref(effect), &mut |inner| found = found || test(inner));
-    found
+    Effect::any(std::slice::from_ref(effect), test)
 }
 
 /// The effects of a table itself, and of each of its rows.

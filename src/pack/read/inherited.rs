@@ -19,11 +19,7 @@ pub(super) fn without_tables(followed: &Pack) -> Pack {
     let mut pack = Pack { tables, base, extends, about, credit, ..followed.clone() };
     (pack.core.ordinary_hit, pack.core.injury_roll) = (None, None);
     pack.facts.values_mut().filter(|fact| fact.kind == FactKind::Table).for_each(|fact| fact.default = None);
-    pack.triggers.retain(|_, own| {
-        let mut rolls_a_table = false;
-        Effect::walk(&own.trigger.effects, &mut |effect| rolls_a_table |= matches!(effect.deed, Deed::Table(_)));
-        !rolls_a_table
-    });
+    pack.triggers.retain(|_, own| !Effect::any(&own.trigger.effects, |effect| matches!(effect.deed, Deed::Table(_))));
     pack
 }
 
