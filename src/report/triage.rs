@@ -284,7 +284,8 @@ impl Treatment {
             }));
         }
         let ladder = words.pack.core.ladder.iter().map(AsRef::as_ref);
-        let cures: indexmap::IndexSet<&str> = ladder.chain(creature.cures(words.rules).into_keys()).collect();
+        let declared = creature.cures(words.rules);
+        let cures: indexmap::IndexSet<&str> = ladder.chain(declared.keys().copied()).collect();
         let mut most = None;
         for cure in cures {
             let Some(help) = help(Remedy::Cure(cure, 0)) else { continue };
@@ -296,7 +297,7 @@ impl Treatment {
                 && words.pack.regrows_with(cure)
                 && creature.effects_of(wound.id).any(awaits_it);
             // A cure that takes no magic, such as a row's own remedy, wastes nothing.
-            let is_free = creature.cures(words.rules).get(cure).is_some_and(|cure| cure.is_mundane);
+            let is_free = declared.get(cure).is_some_and(|cure| cure.is_mundane);
             let weakest = Some(help) > most || regrows || is_free;
             most = most.max(Some(help));
             treatments.push(Self {

@@ -15,11 +15,11 @@ pub(super) fn words(source: &str) -> String {
 /// Plain text with its rolls and links in words.
 pub(super) fn without_markup(text: &str) -> String {
     // A cell that was copied from a Markdown table keeps its line breaks as tags.
-    let text = &tidy_cell(&pattern!(r"(?i)<br ?/?>").replace_all(text, "\n"));
+    let text = tidy_cell(&pattern!(r"(?i)<br ?/?>").replace_all(text, "\n"));
     if !text.contains(['[', '{', '*', '_', '`', '$']) {
-        return text.clone();
+        return text;
     }
-    let mut text = without_repeating_macros(text);
+    let mut text = without_repeating_macros(&text);
     // Markdown's maths: $-10\%$.
     text = pattern!(r"\$([-+]?\d[\dd+]*)(?:\\(%)|\\text\{([^{}]*)\})?\$").replace_all(&text, "$1$2$3").into();
     // Tags nest: {@b {@dice 1d4}}.

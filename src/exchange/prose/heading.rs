@@ -45,12 +45,12 @@ pub(super) fn add_heading(reading: &mut Reading, name: &str, context: &Context<'
     if heading.notes().next().is_some() && !heading.rules.iter().all(|rule| rule.suggested) {
         return;
     }
-    let is_lessened = reading.notes().any(|note| tokens(note).has("lessening"));
+    let is_lessened = || reading.notes().any(|note| tokens(note).has("lessening"));
     // The text may say more closely what is lost.
     let is_said = |rule: &Rule| {
         let is_closer = |own: &Rule| is_bodily(own) && is_bodily(rule) && own.is_grave();
         let is_own_damage = matches!(rule.deed, Deed::Multiply { times: 1, .. });
-        (is_own_damage && is_lessened)
+        (is_own_damage && is_lessened())
             || reading
                 .rules
                 .iter()
