@@ -91,7 +91,10 @@ fn fights<'a>(stretch: Stretch, store: &'a Transaction<'a>, cast: &mut Cast<'_>)
                 let gone = creature.before.wounds.iter().filter(|wound| creature.after.wound(wound.id).is_none());
                 struck_out.extend(gone.map(|wound| (id, wound.id)));
             }
-            let stands = |incident: &Incident| !matches!(&incident.what, What::Wounded { wound, .. } if struck_out.contains(&(id, wound.id)));
+            let stands = |incident: &Incident| {
+                let What::Wounded { wound, .. } = &incident.what else { return true };
+                !struck_out.contains(&(id, wound.id))
+            };
             fight.incidents.extend(Incident::all(&step, &creature, cast)?.into_iter().rev().filter(stands));
             fight.fighters.extend((is_blow || step.entry.verb() == "order").then_some(id));
             if is_blow {

@@ -231,6 +231,7 @@ fn a_save_that_recurs_is_rolled_when_its_victim_acts_and_not_while_it_rests() {
     desk.ok("hit Brom mine --rolled roll=1");
     assert!(desk.ok("order Brom=10 --rolled save=14").contains("oses an action"));
     assert!(!desk.ok("turn --rolled save=15").contains("egins"));
+    assert_eq!(brom(&desk)["conditions"], json!([]));
     desk.ok("end-fight");
     assert!(!desk.ok("rest 9d").contains("save"));
     assert_eq!(open_wounds(&desk), ["Cracked Ribs"]);
